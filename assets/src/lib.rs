@@ -1,0 +1,1 @@
+//! The cartridge and hitbox profiles built into Pocketbox.

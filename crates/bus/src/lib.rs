@@ -1,0 +1,1 @@
+//! A whole Game Boy: the chips joined by a memory-mapped bus.

@@ -1,0 +1,77 @@
+//! Watching a run without changing it.
+
+use std::ops::ControlFlow;
+
+use crate::Machine;
+
+/// Whether a run goes on after a probe has looked.
+pub type Flow = ControlFlow<()>;
+
+/// Go on.
+pub const CONTINUE: Flow = ControlFlow::Continue(());
+/// Return from the run with [`Stop::Probe`](crate::Stop::Probe).
+pub const BREAK: Flow = ControlFlow::Break(());
+
+/// An instruction that does nothing, and so by convention speaks to a debugger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Marker {
+    /// `LD B,B`.
+    Breakpoint,
+    /// `LD D,D`.
+    Message,
+}
+
+/// A data read or write by the CPU. Fetches of opcodes and operands are not reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Access {
+    /// Where.
+    pub address: u16,
+    /// The byte read or written.
+    pub value: u8,
+    /// False for a read.
+    pub is_write: bool,
+}
+
+/// Hooks into [`Machine::run_frame`]. Those left at their defaults compile away; `()` has none.
+///
+/// Hooks that get the machine are called between instructions, with every device up to date.
+#[allow(unused_variables)]
+pub trait Probe {
+    /// Whether to call [`instruction`](Self::instruction) at `pc`. Asked before every instruction,
+    /// so keep it cheap. A busy-wait with a watched instruction in it is never skipped.
+    #[inline]
+    fn watches(&self, pc: u16) -> bool {
+        false
+    }
+
+    /// Called once before each watched instruction. After a break the next run starts with that
+    /// instruction and does not report it again.
+    fn instruction(&mut self, machine: &Machine) -> Flow {
+        CONTINUE
+    }
+
+    /// Called during an instruction. To stop, break at the next one.
+    #[inline]
+    fn access(&mut self, access: Access) {}
+
+    /// Called after a marker has run.
+    fn marker(&mut self, marker: Marker, machine: &Machine) -> Flow {
+        CONTINUE
+    }
+
+    /// Called after an interrupt is dispatched, with PC on its vector.
+    fn interrupt(&mut self, machine: &Machine) {}
+
+    /// Called after the instruction that starts an OAM DMA transfer.
+    fn oam_dma_started(&mut self, machine: &Machine) {}
+
+    /// Called when the LCD begins line 0.
+    fn picture_started(&mut self, machine: &Machine) {}
+
+    /// Called when [`Machine::picture`] is new: at VBlank, or once a frame while the LCD is off.
+    fn picture_finished(&mut self, machine: &Machine) -> Flow {
+        CONTINUE
+    }
+}
+
+impl Probe for () {}

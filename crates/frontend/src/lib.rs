@@ -1,0 +1,1 @@
+//! A Game Boy emulator that shows hitboxes.

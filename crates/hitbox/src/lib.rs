@@ -1,0 +1,1 @@
+//! Hitboxes and contacts from the pictures of a running Game Boy.

@@ -1,0 +1,138 @@
+//! A finished picture, and where each of its pixels came from.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{DrawnObject, Object};
+
+/// The screen's width in pixels.
+pub const WIDTH: usize = 160;
+/// The screen's height in pixels.
+pub const HEIGHT: usize = 144;
+
+/// What a pixel shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// The LCD was off, or in its first frame, which it does not show.
+    LcdOff,
+    /// The background layer.
+    Background,
+    /// The window layer.
+    Window,
+    /// The object in this OAM slot.
+    Object(u8),
+}
+
+/// One bit for each pixel of a line, the leftmost in bit 7 of the first byte, as tiles have it.
+pub(crate) type Plane = [u8; WIDTH / 8];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Row {
+    pub low: Plane,
+    pub high: Plane,
+    pub window: Plane,
+}
+
+fn bit(plane: &Plane, x: usize) -> u8 {
+    plane[x / 8] >> (7 - x % 8) & 1
+}
+
+/// One picture of the LCD.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Frame {
+    pub(crate) rows: Vec<Row>,
+    pub(crate) objects: Vec<DrawnObject>,
+    #[serde(with = "serde_bytes")]
+    pub(crate) oam: [u8; 160],
+    pub(crate) object_height: u8,
+    pub(crate) lcd_on: bool,
+}
+
+impl Default for Frame {
+    /// What an LCD that is off shows.
+    fn default() -> Self {
+        Self {
+            rows: vec![Row::default(); HEIGHT],
+            objects: Vec::new(),
+            oam: [0; 160],
+            object_height: 8,
+            lcd_on: false,
+        }
+    }
+}
+
+impl Frame {
+    /// False for the blank picture of an LCD that is off or just switched on.
+    pub fn lcd_on(&self) -> bool {
+        self.lcd_on
+    }
+
+    /// The shade of a pixel, from 0 (lightest) to 3.
+    pub fn shade(&self, x: usize, y: usize) -> u8 {
+        let row = &self.rows[y];
+        bit(&row.high, x) << 1 | bit(&row.low, x)
+    }
+
+    /// The layer or object that a pixel shows.
+    pub fn source(&self, x: usize, y: usize) -> Source {
+        let shown = |drawn: &&DrawnObject| drawn.is_visible_at(x as i32, y as i32);
+        match self.objects.iter().find(shown) {
+            Some(drawn) => Source::Object(drawn.slot),
+            None if !self.lcd_on => Source::LcdOff,
+            None if bit(&self.rows[y].window, x) == 1 => Source::Window,
+            None => Source::Background,
+        }
+    }
+
+    /// Every object that met a line while objects were enabled, in the order first met. That
+    /// includes those beyond the screen's sides and those lost to the limit of ten.
+    pub fn objects(&self) -> &[DrawnObject] {
+        &self.objects
+    }
+
+    /// An OAM entry as it stood when the picture began, whether or not any line drew it.
+    pub fn oam_entry(&self, slot: usize) -> Object {
+        Object::in_slot(&self.oam, slot)
+    }
+
+    /// The height of objects when the picture began: 8 or 16.
+    pub fn object_height(&self) -> u8 {
+        self.object_height
+    }
+
+    /// Writes the picture row by row, four bytes a pixel.
+    pub fn write_rgba(&self, palette: &RgbPalette, out: &mut [u8; WIDTH * HEIGHT * 4]) {
+        for (row, line) in self.rows.iter().zip(out.as_chunks_mut::<{ WIDTH * 4 }>().0) {
+            let mut indexes = [[0; WIDTH / 8]; 2];
+            for (i, (low, high)) in row.low.iter().zip(&row.high).enumerate() {
+                indexes[0][i] = high & 0xF0 | low >> 4;
+                indexes[1][i] = high << 4 | low & 0x0F;
+            }
+            for (i, eight) in line.as_chunks_mut::<32>().0.iter_mut().enumerate() {
+                eight[..16].copy_from_slice(&palette.quads[usize::from(indexes[0][i])]);
+                eight[16..].copy_from_slice(&palette.quads[usize::from(indexes[1][i])]);
+            }
+        }
+    }
+}
+
+/// Four colours, laid out so that a picture converts four pixels at a time.
+#[derive(Clone, Debug)]
+pub struct RgbPalette {
+    /// Indexed by four high bits over four low bits.
+    quads: Box<[[u8; 16]; 256]>,
+}
+
+impl RgbPalette {
+    /// From the red, green and blue of each shade, lightest first.
+    pub fn new(colours: [[u8; 3]; 4]) -> Self {
+        let mut quads = Box::new([[0; 16]; 256]);
+        for (index, quad) in quads.iter_mut().enumerate() {
+            for (x, pixel) in quad.as_chunks_mut().0.iter_mut().enumerate() {
+                let shade = (index >> (7 - x) & 1) << 1 | index >> (3 - x) & 1;
+                let [red, green, blue] = colours[shade];
+                *pixel = [red, green, blue, 0xFF];
+            }
+        }
+        Self { quads }
+    }
+}

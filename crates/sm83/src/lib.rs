@@ -1,0 +1,1 @@
+//! The Game Boy's SM83 CPU and its disassembler.
