@@ -1,0 +1,138 @@
+//! MBC3's real-time clock. It runs on emulated time, so that runs repeat exactly.
+
+use serde::{Deserialize, Serialize};
+
+/// The console's dots in one second of the clock's own crystal.
+const DOTS_PER_SECOND: u64 = 1 << 22;
+
+const DAY_BIT_8: u8 = 0x01;
+const HALTED: u8 = 0x40;
+const DAY_OVERFLOW: u8 = 0x80;
+const DAYS: u64 = 512;
+
+/// The bits that exist in each register.
+const MASKS: [u8; 5] = [0x3F, 0x3F, 0x1F, 0xFF, DAY_BIT_8 | HALTED | DAY_OVERFLOW];
+/// Where the seconds, minutes and hours roll over.
+const LIMITS: [u8; 3] = [60, 60, 24];
+
+/// One of the clock's five registers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ClockRegister {
+    Seconds,
+    Minutes,
+    Hours,
+    Days,
+    Control,
+}
+
+use ClockRegister::{Control, Days, Hours, Minutes, Seconds};
+
+impl ClockRegister {
+    /// The register that a value of the RAM bank register maps, if any.
+    pub fn selected_by(selection: u8) -> Option<Self> {
+        let index = usize::from(selection.checked_sub(0x08)?);
+        [Seconds, Minutes, Hours, Days, Control].get(index).copied()
+    }
+}
+
+/// The five registers, in the order of [`ClockRegister`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Time(pub [u8; 5]);
+
+impl Time {
+    pub fn masked(registers: [u8; 5]) -> Self {
+        Self(std::array::from_fn(|index| registers[index] & MASKS[index]))
+    }
+
+    fn is_halted(&self) -> bool {
+        self.0[Control as usize] & HALTED != 0
+    }
+
+    pub fn advance(&mut self, seconds: u64) {
+        if self.is_halted() {
+            return;
+        }
+        let mut carry = seconds;
+        for (index, limit) in LIMITS.into_iter().enumerate() {
+            carry = count(&mut self.0[index], carry, limit, MASKS[index]);
+        }
+        let [.., low, control] = &mut self.0;
+        let days = u64::from(u16::from_le_bytes([*low, *control & DAY_BIT_8])) + carry;
+        *low = days as u8;
+        *control = *control & !DAY_BIT_8 | (days >> 8) as u8 & DAY_BIT_8;
+        if days >= DAYS {
+            *control |= DAY_OVERFLOW;
+        }
+    }
+}
+
+/// Adds `ticks` to a counter and returns its carries. A counter that was set past its limit runs
+/// on until its bits wrap, and that makes no carry (rtc3test, range tests).
+fn count(counter: &mut u8, mut ticks: u64, limit: u8, mask: u8) -> u64 {
+    if *counter >= limit {
+        let until_wrap = ticks.min(u64::from(mask - *counter) + 1);
+        *counter = (*counter + until_wrap as u8) & mask;
+        ticks -= until_wrap;
+    }
+    if ticks == 0 {
+        return 0;
+    }
+    let total = ticks.saturating_add(u64::from(*counter));
+    *counter = (total % u64::from(limit)) as u8;
+    total / u64::from(limit)
+}
+
+/// The counters, and the copy of them that the game reads.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Clock {
+    live: Time,
+    latched: Time,
+    dots_into_second: u64,
+    synced_at: u64,
+}
+
+impl Clock {
+    pub fn starting_at(now: u64, live: Time, latched: Time) -> Self {
+        Self {
+            live,
+            latched,
+            dots_into_second: 0,
+            synced_at: now,
+        }
+    }
+
+    fn sync(&mut self, now: u64) {
+        if !self.live.is_halted() {
+            let dots = self.dots_into_second + now.saturating_sub(self.synced_at);
+            self.live.advance(dots / DOTS_PER_SECOND);
+            self.dots_into_second = dots % DOTS_PER_SECOND;
+        }
+        self.synced_at = now;
+    }
+
+    /// The live and the latched time.
+    pub fn times_at(&self, now: u64) -> [Time; 2] {
+        let mut clock = self.clone();
+        clock.sync(now);
+        [clock.live, clock.latched]
+    }
+
+    /// Any write to the latch register does this, whatever its value (cpp's latch-rtc-test).
+    pub fn latch(&mut self, now: u64) {
+        self.sync(now);
+        self.latched = self.live;
+    }
+
+    pub fn read(&self, register: ClockRegister) -> u8 {
+        self.latched.0[register as usize]
+    }
+
+    pub fn write(&mut self, now: u64, register: ClockRegister, value: u8) {
+        self.sync(now);
+        self.live.0[register as usize] = value & MASKS[register as usize];
+        // Only this register restarts the second (rtc3test, sub-second writes).
+        if register == Seconds {
+            self.dots_into_second = 0;
+        }
+    }
+}
