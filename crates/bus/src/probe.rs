@@ -32,16 +32,48 @@ pub struct Access {
     pub is_write: bool,
 }
 
+/// A set of addresses.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AddressSet(Box<[u64; 1024]>);
+
+impl Default for AddressSet {
+    fn default() -> Self {
+        Self(Box::new([0; 1024]))
+    }
+}
+
+impl AddressSet {
+    /// Every address.
+    pub fn all() -> Self {
+        Self(Box::new([u64::MAX; 1024]))
+    }
+
+    /// Adds an address.
+    pub fn insert(&mut self, address: u16) {
+        self.0[usize::from(address / 64)] |= 1 << (address % 64);
+    }
+
+    /// Takes an address out.
+    pub fn remove(&mut self, address: u16) {
+        self.0[usize::from(address / 64)] &= !(1 << (address % 64));
+    }
+
+    /// Whether an address is in the set.
+    #[inline]
+    pub fn contains(&self, address: u16) -> bool {
+        self.0[usize::from(address / 64)] >> (address % 64) & 1 != 0
+    }
+}
+
 /// Hooks into [`Machine::run_frame`]. Those left at their defaults compile away; `()` has none.
 ///
 /// Hooks that get the machine are called between instructions, with every device up to date.
 #[allow(unused_variables)]
 pub trait Probe {
-    /// Whether to call [`instruction`](Self::instruction) at `pc`. Asked before every instruction,
-    /// so keep it cheap. A busy-wait with a watched instruction in it is never skipped.
-    #[inline]
-    fn watches(&self, pc: u16) -> bool {
-        false
+    /// The addresses at which to call [`instruction`](Self::instruction), asked again after every
+    /// hook. Code elsewhere runs at full speed.
+    fn watched(&self) -> Option<&AddressSet> {
+        None
     }
 
     /// Called once before each watched instruction. After a break the next run starts with that
@@ -50,8 +82,8 @@ pub trait Probe {
         CONTINUE
     }
 
-    /// Called during an instruction. To stop, break at the next one.
-    #[inline]
+    /// Called after a watched instruction, or an interrupt that took its place, for each access
+    /// that it made. To stop, break at the next instruction.
     fn access(&mut self, access: Access) {}
 
     /// Called after a marker has run.

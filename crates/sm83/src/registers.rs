@@ -1,0 +1,97 @@
+//! The register file.
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) const ZERO: u8 = 0x80;
+pub(crate) const SUBTRACT: u8 = 0x40;
+pub(crate) const HALF_CARRY: u8 = 0x20;
+pub(crate) const CARRY: u8 = 0x10;
+
+/// The registers that a program sees.
+#[allow(missing_docs)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Registers {
+    pub a: u8,
+    /// Zero, subtract, half carry and carry in bits 7 to 4.
+    pub f: u8,
+    pub b: u8,
+    pub c: u8,
+    pub d: u8,
+    pub e: u8,
+    pub h: u8,
+    pub l: u8,
+    pub sp: u16,
+    pub pc: u16,
+}
+
+impl Registers {
+    /// A over F.
+    #[inline]
+    pub fn af(&self) -> u16 {
+        u16::from_be_bytes([self.a, self.f])
+    }
+
+    /// B over C.
+    #[inline]
+    pub fn bc(&self) -> u16 {
+        u16::from_be_bytes([self.b, self.c])
+    }
+
+    /// D over E.
+    #[inline]
+    pub fn de(&self) -> u16 {
+        u16::from_be_bytes([self.d, self.e])
+    }
+
+    /// H over L.
+    #[inline]
+    pub fn hl(&self) -> u16 {
+        u16::from_be_bytes([self.h, self.l])
+    }
+
+    #[inline(always)]
+    pub(crate) fn pair(&self, pair: Pair) -> u16 {
+        match pair {
+            Pair::Bc => self.bc(),
+            Pair::De => self.de(),
+            Pair::Hl => self.hl(),
+            Pair::Sp => self.sp,
+            Pair::Af => self.af(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_pair(&mut self, pair: Pair, value: u16) {
+        let [high, low] = value.to_be_bytes();
+        match pair {
+            Pair::Bc => (self.b, self.c) = (high, low),
+            Pair::De => (self.d, self.e) = (high, low),
+            Pair::Hl => (self.h, self.l) = (high, low),
+            Pair::Sp => self.sp = value,
+            Pair::Af => (self.a, self.f) = (high, low & 0xF0),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn flag(&self, flag: u8) -> bool {
+        self.f & flag != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_flags(&mut self, zero: bool, subtract: bool, half_carry: bool, carry: bool) {
+        self.f = (u8::from(zero) * ZERO)
+            | (u8::from(subtract) * SUBTRACT)
+            | (u8::from(half_carry) * HALF_CARRY)
+            | (u8::from(carry) * CARRY);
+    }
+}
+
+/// A 16-bit register.
+#[derive(Clone, Copy)]
+pub(crate) enum Pair {
+    Bc,
+    De,
+    Hl,
+    Sp,
+    Af,
+}
