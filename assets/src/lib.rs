@@ -1,5 +1,13 @@
 //! The cartridge and hitbox profiles built into Pocketbox.
 
+/// The ROM of the Playroom, the cartridge that runs when no other is given.
+///
+/// `scripts/build-cartridge` makes it from the source in `cartridge/src`.
+pub const CARTRIDGE: &[u8] = include_bytes!("../cartridge/playroom.gb");
+
+/// The symbol file of [`CARTRIDGE`].
+pub const CARTRIDGE_SYMBOLS: &str = include_str!("../cartridge/playroom.sym");
+
 /// A hitbox profile that is part of the program.
 #[derive(Clone, Copy, Debug)]
 pub struct BuiltInProfile {
@@ -13,6 +21,11 @@ pub struct BuiltInProfile {
 
 /// The built-in profiles, in the order in which they are tried.
 pub const PROFILES: &[BuiltInProfile] = &[
+    BuiltInProfile {
+        name: "playroom",
+        text: include_str!("../profiles/playroom.toml"),
+        automatic: true,
+    },
     BuiltInProfile {
         name: "pocket-league",
         text: include_str!("../profiles/pocket-league.toml"),
