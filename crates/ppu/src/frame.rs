@@ -27,9 +27,24 @@ pub(crate) type Plane = [u8; WIDTH / 8];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Row {
+    #[serde(with = "serde_bytes")]
     pub low: Plane,
+    #[serde(with = "serde_bytes")]
     pub high: Plane,
+    #[serde(with = "serde_bytes")]
     pub window: Plane,
+}
+
+impl Row {
+    #[inline(always)]
+    pub fn set(&mut self, x: usize, shade: u8, is_window: bool) {
+        let put = |plane: &mut Plane, bit: u8| {
+            plane[x / 8] = plane[x / 8] & !(0x80 >> (x % 8)) | bit << (7 - x % 8);
+        };
+        put(&mut self.low, shade & 1);
+        put(&mut self.high, shade >> 1);
+        put(&mut self.window, is_window.into());
+    }
 }
 
 fn bit(plane: &Plane, x: usize) -> u8 {

@@ -1,9 +1,176 @@
 //! The Game Boy's picture processor.
+//!
+//! Time is a count of dots that never goes back. The PPU runs only when asked to catch up, and
+//! [`Ppu::next_event`] says how long it may be left alone. The dot-by-dot `pipeline` is the
+//! specification of drawing; `whole_line` is the shortcut for lines that nothing disturbs.
 
 #![forbid(unsafe_code)]
 
+mod fetcher;
 mod frame;
+mod memory;
+mod oam_bug;
 mod object;
+mod pipeline;
+mod ports;
+mod registers;
+mod scan;
+mod screen;
+mod stat;
+mod timing;
+pub mod tune;
+mod whole_line;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use frame::{Frame, HEIGHT, RgbPalette, Source, WIDTH};
+pub use oam_bug::OamAccess;
 pub use object::{DrawnObject, Object};
+pub use timing::DOTS_PER_FRAME;
+
+use pipeline::{Pipeline, Window};
+use registers::Registers;
+use scan::{LineIndex, Scan};
+use screen::Screen;
+use stat::Stat;
+use timing::Event;
+
+/// The bits of [`Ppu::take_signals`].
+pub mod signal {
+    /// The VBlank interrupt is requested. This is its bit in IF.
+    pub const VBLANK: u8 = 0x01;
+    /// The STAT interrupt is requested. This is its bit in IF.
+    pub const STAT: u8 = 0x02;
+    /// Line 0 has begun.
+    pub const PICTURE_STARTED: u8 = 0x04;
+    /// There is a new finished picture.
+    pub const PICTURE_FINISHED: u8 = 0x08;
+}
+
+pub(crate) type Vram = [u8; 0x2000];
+pub(crate) type Oam = [u8; 160];
+
+/// The PPU, with VRAM and OAM.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct Ppu {
+    #[serde(with = "serde_bytes")]
+    vram: Vram,
+    #[serde(with = "serde_bytes")]
+    oam: Oam,
+    registers: Registers,
+    stat: Stat,
+    scan: Scan,
+    window: Window,
+    pipeline: Pipeline,
+    screen: Screen,
+    /// The OAM byte that DMA is writing, while it holds OAM.
+    dma_index: Option<u8>,
+    signals: u8,
+
+    /// How far the PPU has got.
+    now: u64,
+    line: u8,
+    /// When LY last stepped. This wraps below zero for the line that the boot ROM leaves.
+    line_start: u64,
+    /// The line that the LCD was switched on in has no OAM scan.
+    first_line: bool,
+    event: Event,
+    due: u64,
+
+    #[serde(skip)]
+    line_index: LineIndex,
+    #[serde(skip)]
+    reference: bool,
+    #[serde(skip)]
+    whole_lines: u64,
+}
+
+impl Ppu {
+    /// The state at power-on, with the LCD off.
+    pub fn power_on(oam: [u8; 160]) -> Self {
+        Self {
+            vram: [0; 0x2000],
+            oam,
+            registers: Registers::default(),
+            stat: Stat::default(),
+            scan: Scan::default(),
+            window: Window::default(),
+            pipeline: Pipeline::default(),
+            screen: Screen::default(),
+            dma_index: None,
+            signals: 0,
+            now: 0,
+            line: 0,
+            line_start: 0,
+            first_line: false,
+            event: Event::BlankPicture,
+            due: DOTS_PER_FRAME,
+            line_index: LineIndex::default(),
+            reference: false,
+            whole_lines: 0,
+        }
+    }
+
+    /// The state that the boot ROM leaves at time 0, having filled `vram`.
+    pub fn post_boot(vram: [u8; 0x2000], oam: [u8; 160]) -> Self {
+        let mut ppu = Self {
+            vram,
+            registers: Registers::POST_BOOT,
+            ..Self::power_on(oam)
+        };
+        ppu.enter_post_boot_phase();
+        ppu
+    }
+
+    /// Turns the shortcuts off, or on again.
+    pub fn set_reference(&mut self, reference: bool) {
+        self.reference = reference;
+        self.leave_shortcut();
+    }
+
+    /// How many lines the shortcut has drawn.
+    pub fn whole_lines(&self) -> u64 {
+        self.whole_lines
+    }
+
+    /// The last finished picture.
+    pub fn picture(&self) -> &Frame {
+        &self.screen.finished
+    }
+
+    /// The [`signal`]s raised since the last call.
+    #[inline]
+    pub fn take_signals(&mut self) -> u8 {
+        std::mem::take(&mut self.signals)
+    }
+
+    /// Whether a deserialised PPU is one that a console could be in at `now`.
+    pub fn is_valid(&self, now: u64) -> bool {
+        self.timing_is_valid(now)
+            && self.scan.is_valid()
+            && self.pipeline.is_valid(&self.scan)
+            && self.screen.is_valid()
+            && self.dma_index.is_none_or(|index| index < 160)
+    }
+}
+
+/// A line that the shortcut has put off is saved as the pipeline would have it, so that a state
+/// does not depend on the shortcuts.
+impl Serialize for Ppu {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.event == Event::DrawWholeLine {
+            let mut exact = self.clone();
+            exact.leave_shortcut();
+            Self::serialize(&exact, serializer)
+        } else {
+            Self::serialize(self, serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Ppu {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(deserializer)
+    }
+}

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Vram;
+
 /// One of OAM's forty entries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Object {
@@ -61,6 +63,40 @@ impl Object {
     pub fn palette(self) -> usize {
         usize::from(self.flags >> 4 & 1)
     }
+
+    /// Which of its rows falls on `line`. That is its height or more if none does.
+    #[inline]
+    pub(crate) fn row_on(self, line: u8) -> u8 {
+        (line + 16).wrapping_sub(self.y)
+    }
+
+    /// One bit plane of its row on `line`, leftmost pixel in bit 7.
+    #[inline]
+    pub(crate) fn plane(self, vram: &Vram, plane: usize, line: u8, height: u8) -> u8 {
+        let row = if self.flips_y() {
+            !self.row_on(line)
+        } else {
+            self.row_on(line)
+        };
+        let first_tile = if height == 16 {
+            self.tile & !1
+        } else {
+            self.tile
+        };
+        let bits =
+            vram[usize::from(first_tile) * 16 + usize::from(row & (height - 1) & 15) * 2 + plane];
+        if self.flips_x() {
+            bits.reverse_bits()
+        } else {
+            bits
+        }
+    }
+}
+
+/// Both bit planes of an object's row on `line`.
+#[inline]
+pub(crate) fn planes(vram: &Vram, object: Object, line: u8, height: u8) -> [u8; 2] {
+    [0, 1].map(|plane| object.plane(vram, plane, line, height))
 }
 
 /// An object as one picture drew it. A slot that was rewritten mid-frame gives one for each use.

@@ -51,4 +51,7 @@ pub trait Bus {
 
     /// Stops the console's clock.
     fn stop_clock(&mut self) {}
+
+    /// Starts it again.
+    fn start_clock(&mut self) {}
 }

@@ -76,7 +76,10 @@ impl Cpu {
             }
             Mode::Halted if bus.sleep() => self.mode = Mode::Running,
             Mode::Halted => {}
-            Mode::Stopped if bus.button_held() => self.mode = Mode::Running,
+            Mode::Stopped if bus.button_held() => {
+                self.mode = Mode::Running;
+                bus.start_clock();
+            }
             Mode::Stopped | Mode::Locked => bus.idle(),
         }
         Outcome::Plain

@@ -1,0 +1,158 @@
+//! OAM DMA: a second master of the buses, which copies a byte each M-cycle.
+
+use serde::{Deserialize, Serialize};
+
+use crate::M_CYCLE;
+use crate::divider::NEVER;
+use crate::interrupts::DMA_STARTED;
+use crate::map::Bus;
+
+pub(crate) const DMA: u16 = 0xFF46;
+
+const LENGTH: u8 = 160;
+/// One M-cycle passes between the write and the first byte (mooneye `oam_dma_start`).
+const START_DELAY: u64 = 2 * M_CYCLE;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Transfer {
+    page: u8,
+    /// The next byte to copy, and when. At `LENGTH` the transfer lets go instead.
+    index: u8,
+    due: u64,
+}
+
+impl Transfer {
+    /// The source sees only the cartridge's bus from $E000 up, where work RAM echoes.
+    fn address(self, index: u8) -> u16 {
+        let page = if self.page >= 0xE0 {
+            self.page - 0x20
+        } else {
+            self.page
+        };
+        u16::from_be_bytes([page, index])
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Dma {
+    pub register: u8,
+    running: Option<Transfer>,
+    /// The running transfer goes on until this one starts (mooneye `oam_dma_restart`).
+    starting: Option<Transfer>,
+}
+
+impl Default for Dma {
+    fn default() -> Self {
+        Self {
+            register: 0xFF,
+            running: None,
+            starting: None,
+        }
+    }
+}
+
+impl Dma {
+    #[inline]
+    pub fn is_active(&self) -> bool {
+        self.running.is_some() || self.starting.is_some()
+    }
+
+    /// When the buses are free again.
+    #[inline]
+    pub fn next_event(&self) -> u64 {
+        let end = |transfer: Transfer| transfer.due + u64::from(LENGTH - transfer.index) * M_CYCLE;
+        self.starting.or(self.running).map_or(NEVER, end)
+    }
+
+    /// The transfer shares the CPU's clock, so it waits out a `HALT`.
+    pub fn postpone(&mut self, dots: u64) {
+        for transfer in [&mut self.running, &mut self.starting]
+            .into_iter()
+            .flatten()
+        {
+            transfer.due += dots;
+        }
+    }
+
+    pub fn is_valid(&self, now: u64) -> bool {
+        let soon = |transfer: Transfer| (now..=now + START_DELAY).contains(&transfer.due);
+        self.running
+            .is_none_or(|transfer| soon(transfer) && (1..=LENGTH).contains(&transfer.index))
+            && self
+                .starting
+                .is_none_or(|transfer| soon(transfer) && transfer.index == 0)
+    }
+}
+
+fn is_vram(address: u16) -> bool {
+    (0x8000..0xA000).contains(&address)
+}
+
+impl Bus {
+    pub fn start_dma(&mut self, page: u8) {
+        self.sync_dma(self.now + M_CYCLE);
+        self.dma.register = page;
+        self.dma.starting = Some(Transfer {
+            page,
+            index: 0,
+            due: self.now + START_DELAY,
+        });
+        self.schedule.notices |= DMA_STARTED;
+        self.schedule.limit = 0;
+        self.update_direct_access();
+        self.collect_requests();
+    }
+
+    #[inline]
+    pub fn sync_dma(&mut self, to: u64) {
+        if self.dma.is_active() {
+            self.run_dma(to);
+        }
+    }
+
+    fn run_dma(&mut self, to: u64) {
+        if let Some(next) = self.dma.starting.take_if(|next| next.due <= to) {
+            self.copy_until(next.due - 1);
+            self.dma.running = Some(next);
+        }
+        self.copy_until(to);
+        self.update_direct_access();
+    }
+
+    fn copy_until(&mut self, to: u64) {
+        let Some(mut transfer) = self.dma.running else {
+            return;
+        };
+        while transfer.due <= to {
+            if transfer.index == LENGTH {
+                self.ppu.dma_release(transfer.due);
+                self.dma.running = None;
+                return;
+            }
+            let value = self.read_memory(transfer.address(transfer.index));
+            self.ppu.dma_write(transfer.due, transfer.index, value);
+            transfer.index += 1;
+            transfer.due += M_CYCLE;
+        }
+        self.dma.running = Some(transfer);
+    }
+
+    /// If DMA is using the bus that `address` is on, the address that it has put there. VRAM has
+    /// one bus; the cartridge and work RAM share the other.
+    pub fn dma_conflict(&self, address: u16) -> Option<u16> {
+        let transfer = self.dma.running?;
+        let source = transfer.address(transfer.index - 1);
+        (address < 0xFE00 && is_vram(address) == is_vram(source)).then_some(source)
+    }
+
+    /// A CPU write that conflicts lands in OAM in place of DMA's byte. Work RAM drives the bus
+    /// against it, so from there the two are ANDed.
+    pub fn write_in_conflict(&mut self, source: u16, value: u8) {
+        let driven = if source >= 0xC000 {
+            self.read_memory(source)
+        } else {
+            0xFF
+        };
+        self.ppu.poke_oam(source as u8, value & driven);
+    }
+}

@@ -1,0 +1,111 @@
+//! IF, and the deadline by which the devices that set it must be brought up to date.
+
+use ppu::signal;
+
+use crate::divider::{Divider, NEVER};
+use crate::joypad::Joypad;
+use crate::map::Bus;
+
+pub(crate) const IF: u16 = 0xFF0F;
+pub(crate) const IE: u16 = 0xFFFF;
+
+pub(crate) const ALL: u8 = 0x1F;
+const TIMER: u8 = 0x04;
+const SERIAL: u8 = 0x08;
+const JOYPAD: u8 = 0x10;
+
+/// A notice for the probe that the PPU's own signals do not cover.
+pub(crate) const DMA_STARTED: u8 = 0x10;
+
+impl Bus {
+    /// Makes IF right for `time`, which costs nothing before the deadline.
+    #[inline]
+    pub fn update_requests(&mut self, time: u64) {
+        if time >= self.schedule.deadline {
+            self.catch_up(time);
+        }
+    }
+
+    /// Runs every device that can interrupt up to `time`, and sets the next deadline.
+    #[inline(never)]
+    pub fn catch_up(&mut self, time: u64) {
+        self.sync_dma(time);
+        self.ppu.sync(time);
+        self.timer.sync(self.divider, time);
+        self.serial.sync(self.divider, time);
+        self.collect_requests();
+    }
+
+    /// Takes what the devices have raised, and asks each when it may next do so.
+    #[inline]
+    pub fn collect_requests(&mut self) {
+        let signals = self.ppu.take_signals();
+        let raised = signals & (signal::VBLANK | signal::STAT)
+            | (u8::from(self.timer.take_request()) * TIMER)
+            | (u8::from(self.serial.take_request()) * SERIAL);
+        self.requests |= raised;
+        self.schedule.notices |= signals & (signal::PICTURE_STARTED | signal::PICTURE_FINISHED);
+        self.schedule.deadline = if self.schedule.reference {
+            0
+        } else {
+            self.forecast()
+        };
+        self.schedule.limit = if raised | signals == 0 {
+            self.schedule.limit.min(self.schedule.deadline)
+        } else {
+            0
+        };
+    }
+
+    #[inline]
+    fn forecast(&self) -> u64 {
+        // A request that already stands cannot be made again.
+        let timer = if self.requests & TIMER == 0 {
+            self.timer.next_event(self.divider)
+        } else {
+            NEVER
+        };
+        timer
+            .min(self.ppu.next_event())
+            .min(self.serial.next_event(self.divider))
+            .min(self.dma.next_event())
+    }
+
+    /// The interrupts that are requested and enabled, as of the last update.
+    #[inline]
+    pub fn pending(&self) -> u8 {
+        self.requests & self.high_ram(IE) & ALL
+    }
+
+    /// Changes IF at `time`, after whatever the devices have requested by then.
+    pub fn change_requests(&mut self, time: u64, change: impl FnOnce(u8) -> u8) {
+        self.catch_up(time);
+        let before = self.requests;
+        self.requests = change(before) & ALL;
+        if before & !self.requests & TIMER != 0 {
+            self.collect_requests();
+        }
+        self.schedule.limit = 0;
+    }
+
+    /// The interrupt comes when the first of the four lines falls, by a press or by a selection.
+    #[inline]
+    pub fn change_joypad(&mut self, change: impl FnOnce(&mut Joypad)) {
+        let before = self.joypad.active_lines();
+        change(&mut self.joypad);
+        if before == 0 && self.joypad.active_lines() != 0 {
+            self.requests |= JOYPAD;
+            self.schedule.limit = 0;
+        }
+    }
+
+    /// Zeroes the divider, whose falling bits clock what hangs on them, and makes it `next`.
+    pub fn reset_divider(&mut self, next: Divider) {
+        self.catch_up(self.now);
+        self.timer.before_divider_reset(self.divider);
+        self.serial.before_divider_reset(self.divider);
+        self.apu.reset_divider(self.now);
+        self.divider = next;
+        self.collect_requests();
+    }
+}

@@ -1,0 +1,207 @@
+//! The console, as its owner sees it.
+
+use apu::Apu;
+use ppu::{DOTS_PER_FRAME, Frame};
+use serde::{Deserialize, Serialize};
+use sm83::{Cpu, Mode, Registers};
+
+use crate::boot::post_boot_registers;
+use crate::map::{Bus, HIGH_RAM, Schedule};
+use crate::{Buttons, Cartridge, M_CYCLE};
+
+/// A Game Boy with a cartridge in it. Between calls, every device is up to date.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Machine {
+    pub(crate) cpu: Cpu,
+    pub(crate) bus: Box<Bus>,
+    /// The time of the last instruction that a probe was told of.
+    #[serde(skip)]
+    pub(crate) reported_at: Option<u64>,
+    #[serde(skip)]
+    pub(crate) counts: ShortcutCounts,
+}
+
+/// How much work the shortcuts have stood in for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ShortcutCounts {
+    /// Dots skipped in `HALT` or `STOP`.
+    pub sleeping_dots: u64,
+    /// Dots skipped in busy-waits.
+    pub busy_wait_dots: u64,
+    /// Lines drawn in one pass.
+    pub whole_lines: u64,
+}
+
+impl Machine {
+    /// A console at $0100, exactly as its boot ROM would leave it.
+    pub fn new(cartridge: Cartridge) -> Self {
+        Self::assemble(post_boot_registers(&cartridge), Bus::post_boot(cartridge))
+    }
+
+    /// A console at power-on, about to run `boot_rom`.
+    pub fn with_boot_rom(cartridge: Cartridge, boot_rom: [u8; 256]) -> Self {
+        Self::assemble(
+            Registers::default(),
+            Bus::power_on(cartridge, Some(boot_rom.into())),
+        )
+    }
+
+    fn assemble(registers: Registers, bus: Bus) -> Self {
+        Self {
+            cpu: Cpu::new(registers),
+            bus: Box::new(bus),
+            reported_at: None,
+            counts: ShortcutCounts::default(),
+        }
+    }
+
+    /// Turns every speed shortcut off, or on again. All output stays the same.
+    pub fn set_reference(&mut self, reference: bool) {
+        self.bus.schedule = Schedule {
+            reference,
+            ..Schedule::default()
+        };
+        self.bus.update_direct_access();
+        self.bus.ppu.set_reference(reference);
+        self.bus.apu.set_reference(reference);
+    }
+
+    /// Whether the shortcuts are off.
+    pub fn is_reference(&self) -> bool {
+        self.bus.schedule.reference
+    }
+
+    /// How much work the shortcuts have stood in for.
+    pub fn shortcut_counts(&self) -> ShortcutCounts {
+        ShortcutCounts {
+            whole_lines: self.bus.ppu.whole_lines(),
+            ..self.counts
+        }
+    }
+
+    /// The time since the start.
+    pub fn dots(&self) -> u64 {
+        self.bus.now
+    }
+
+    /// The frame in progress, from 0.
+    pub fn frame_number(&self) -> u64 {
+        self.bus.now / DOTS_PER_FRAME
+    }
+
+    /// Holds these buttons, and no others, from now on.
+    pub fn set_buttons(&mut self, buttons: Buttons) {
+        self.bus.change_joypad(|joypad| joypad.held = buttons);
+    }
+
+    /// The buttons held.
+    pub fn buttons(&self) -> Buttons {
+        self.bus.joypad.held
+    }
+
+    /// The last finished picture.
+    pub fn picture(&self) -> &Frame {
+        self.bus.ppu.picture()
+    }
+
+    /// The CPU's registers.
+    pub fn registers(&self) -> Registers {
+        self.cpu.registers
+    }
+
+    /// Sets the CPU's registers. F has no low bits.
+    pub fn set_registers(&mut self, registers: Registers) {
+        self.cpu.registers = Registers {
+            f: registers.f & 0xF0,
+            ..registers
+        };
+    }
+
+    /// Whether the CPU runs, sleeps or has hung.
+    pub fn cpu_mode(&self) -> Mode {
+        self.cpu.mode
+    }
+
+    /// IME.
+    pub fn interrupts_enabled(&self) -> bool {
+        self.cpu.ime
+    }
+
+    /// Reads any address, past the PPU's and DMA's locks and with no side effects.
+    pub fn peek(&self, address: u16) -> u8 {
+        self.bus.peek(address)
+    }
+
+    /// Writes any address, past the locks. A register or a mapper acts as if the CPU wrote it.
+    pub fn poke(&mut self, address: u16, value: u8) {
+        let bus = &mut self.bus;
+        match address {
+            ..0x8000 => bus.cartridge.write_control(bus.now, address, value),
+            0x8000..0xA000 => bus.ppu.poke_vram(address, value),
+            0xA000..0xC000 => bus.cartridge.poke_ram(address, value),
+            0xC000..0xFE00 => bus.work_ram[usize::from(address & 0x1FFF)] = value,
+            0xFE00..=0xFEFF => bus.ppu.poke_oam(address as u8, value),
+            // A register's write takes time to land, so it gets an M-cycle of its own.
+            0xFF00..HIGH_RAM => sm83::Bus::write(&mut **bus, address, value),
+            HIGH_RAM.. => bus.high_ram[usize::from(address & 0x7F)] = value,
+        }
+        self.sync();
+    }
+
+    /// Video RAM, from $8000.
+    pub fn vram(&self) -> &[u8; 0x2000] {
+        self.bus.ppu.vram()
+    }
+
+    /// OAM as it is now, which after VBlank is usually the next picture's.
+    pub fn oam(&self) -> &[u8; 160] {
+        self.bus.ppu.oam()
+    }
+
+    /// The cartridge.
+    pub fn cartridge(&self) -> &Cartridge {
+        &self.bus.cartridge
+    }
+
+    /// The cartridge, to load its battery save.
+    pub fn cartridge_mut(&mut self) -> &mut Cartridge {
+        &mut self.bus.cartridge
+    }
+
+    /// The sound chip.
+    pub fn apu(&self) -> &Apu {
+        &self.bus.apu
+    }
+
+    /// The sound chip, to set its sample rate and take its samples.
+    pub fn apu_mut(&mut self) -> &mut Apu {
+        &mut self.bus.apu
+    }
+
+    /// The bytes sent to the link port since the last call.
+    pub fn take_serial(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.bus.serial.sent)
+    }
+
+    /// Brings every device up to the CPU's time.
+    pub(crate) fn sync(&mut self) {
+        self.bus.catch_up(self.bus.now);
+        self.bus.apu.sync(self.bus.now);
+    }
+
+    /// Whether a deserialised machine, apart from its cartridge and APU, could be a real one.
+    #[allow(dead_code)]
+    pub(crate) fn is_valid(&self) -> bool {
+        /// About 2,000 years, far from where sums of times would overflow.
+        const MAX_DOTS: u64 = 1 << 58;
+        let (bus, now) = (&self.bus, self.bus.now);
+        now < MAX_DOTS
+            && now.is_multiple_of(M_CYCLE)
+            && bus.boot_rom.as_ref().is_none_or(|rom| rom.len() == 256)
+            && bus.ppu.is_valid(now)
+            && bus.divider.is_valid(now)
+            && bus.timer.is_valid(now)
+            && bus.serial.is_valid(now)
+            && bus.dma.is_valid(now)
+    }
+}

@@ -1,0 +1,101 @@
+//! VRAM and OAM as the CPU and DMA see them. The four locks open and close on different dots
+//! (mooneye `lcdon_timing`, `lcdon_write_timing`).
+
+use crate::timing::DRAW_DOT;
+use crate::{OamAccess, Ppu};
+
+/// What a locked memory reads as.
+const LOCKED: u8 = 0xFF;
+
+impl Ppu {
+    /// VRAM, whatever the locks.
+    #[inline]
+    pub fn vram(&self) -> &[u8; 0x2000] {
+        &self.vram
+    }
+
+    /// OAM, whatever the locks.
+    pub fn oam(&self) -> &[u8; 160] {
+        &self.oam
+    }
+
+    /// The CPU reads $8000 to $9FFF.
+    #[inline]
+    pub fn read_vram(&mut self, now: u64, address: u16) -> u8 {
+        self.sync(now);
+        if self.is_drawing() || self.is_scanning() && self.dot() == DRAW_DOT {
+            LOCKED
+        } else {
+            self.vram[usize::from(address & 0x1FFF)]
+        }
+    }
+
+    /// The CPU writes $8000 to $9FFF.
+    #[inline]
+    pub fn write_vram(&mut self, now: u64, address: u16, value: u8) {
+        self.sync(now);
+        if !self.is_drawing() {
+            self.poke_vram(address, value);
+        }
+    }
+
+    /// Writes VRAM whatever the locks.
+    #[inline]
+    pub fn poke_vram(&mut self, address: u16, value: u8) {
+        self.protect_line();
+        self.vram[usize::from(address & 0x1FFF)] = value;
+    }
+
+    /// The CPU reads $FE00 to $FEFF. Beyond OAM there are zeros.
+    pub fn read_oam(&mut self, now: u64, index: u8, access: OamAccess) -> u8 {
+        self.touch_oam(now, access);
+        if self.is_scanning() || self.is_drawing() || self.dma_index.is_some() {
+            LOCKED
+        } else {
+            self.oam.get(usize::from(index)).copied().unwrap_or(0)
+        }
+    }
+
+    /// The CPU writes $FE00 to $FEFF. Writes get through in the scan's first and last M-cycles.
+    pub fn write_oam(&mut self, now: u64, index: u8, value: u8) {
+        self.touch_oam(now, OamAccess::Write);
+        let scan_locks = self.is_scanning() && (1..DRAW_DOT).contains(&self.dot());
+        if !scan_locks && !self.is_drawing() && self.dma_index.is_none() {
+            self.poke_oam(index, value);
+        }
+    }
+
+    /// Writes OAM whatever the locks.
+    pub fn poke_oam(&mut self, index: u8, value: u8) {
+        self.before_oam_changes();
+        if let Some(byte) = self.oam.get_mut(usize::from(index)) {
+            *byte = value;
+        }
+    }
+
+    /// DMA writes a byte of OAM at `now`, and holds OAM from then on.
+    pub fn dma_write(&mut self, now: u64, index: u8, value: u8) {
+        self.sync(now);
+        self.poke_oam(index, value);
+        self.dma_index = Some(index);
+    }
+
+    /// DMA lets go of OAM at `now`.
+    pub fn dma_release(&mut self, now: u64) {
+        self.sync(now);
+        self.catch_up_scan();
+        self.dma_index = None;
+    }
+
+    pub(crate) fn before_oam_changes(&mut self) {
+        self.catch_up_scan();
+        self.leave_shortcut();
+        self.line_index.height = None;
+    }
+
+    /// A write can get through on the first and last dots of drawing.
+    #[inline]
+    fn protect_line(&mut self) {
+        self.leave_shortcut();
+    }
+}

@@ -1,0 +1,174 @@
+//! The OAM scan, which picks the first ten objects of a line at two dots an entry.
+
+use serde::{Deserialize, Serialize};
+
+use crate::pipeline::LAST_X;
+use crate::tune::t;
+use crate::{HEIGHT, Oam, Object, Ppu};
+
+const MAX_PER_LINE: usize = 10;
+const SLOTS: u8 = Object::SLOTS as u8;
+
+/// An object that the scan picked.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Found {
+    pub slot: u8,
+    /// The position as scanned; the tile and flags once fetched.
+    pub object: Object,
+    /// The opaque pixels of its row, once fetched.
+    pub fetched: Option<u8>,
+    /// Those of them that have reached the screen.
+    pub visible: u8,
+}
+
+impl Found {
+    #[inline]
+    pub fn is_beyond_screen(&self) -> bool {
+        self.object.x > LAST_X
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Scan {
+    found: [Found; MAX_PER_LINE],
+    count: u8,
+    next_slot: u8,
+    /// The slots that were on the line but came after the tenth.
+    pub dropped: u64,
+    /// The last word that the PPU read from OAM. While DMA holds OAM, the scan sees this in
+    /// place of every entry (`strikethrough`).
+    pub latch: [u8; 2],
+}
+
+impl Scan {
+    #[inline]
+    pub fn restart(&mut self) {
+        (self.count, self.next_slot, self.dropped) = (0, 0, 0);
+    }
+
+    pub fn skip(&mut self) {
+        self.restart();
+        self.next_slot = SLOTS;
+    }
+
+    /// From left to right once the scan is over, which is also the order of priority.
+    #[inline]
+    pub fn objects(&self) -> &[Found] {
+        &self.found[..self.count.into()]
+    }
+
+    #[inline]
+    pub fn objects_mut(&mut self) -> &mut [Found] {
+        &mut self.found[..self.count.into()]
+    }
+
+    #[inline]
+    fn pick(&mut self, slot: u8, [y, x]: [u8; 2]) {
+        let mut place = usize::from(self.count);
+        if place >= MAX_PER_LINE {
+            self.dropped |= 1 << slot;
+            return;
+        }
+        while place > 0 && self.found[place - 1].object.x > x {
+            self.found[place] = self.found[place - 1];
+            place -= 1;
+        }
+        let object = Object {
+            y,
+            x,
+            ..Object::default()
+        };
+        self.found[place] = Found {
+            slot,
+            object,
+            ..Found::default()
+        };
+        self.count += 1;
+    }
+
+    pub fn is_valid(&self) -> bool {
+        usize::from(self.count) <= MAX_PER_LINE
+            && self.next_slot <= SLOTS
+            && self.dropped >> SLOTS == 0
+            && self.found.iter().all(|found| found.slot < SLOTS)
+    }
+}
+
+/// A cache of which slots lie on each line.
+#[derive(Clone, Debug)]
+pub(crate) struct LineIndex {
+    slots: [u64; HEIGHT],
+    /// The object height that it was built for, or `None` when a Y has changed since.
+    pub height: Option<u8>,
+}
+
+impl Default for LineIndex {
+    fn default() -> Self {
+        Self {
+            slots: [0; HEIGHT],
+            height: None,
+        }
+    }
+}
+
+impl LineIndex {
+    fn rebuild(&mut self, oam: &Oam, height: u8) {
+        self.slots.fill(0);
+        for slot in 0..Object::SLOTS {
+            let top = Object::in_slot(oam, slot).top();
+            let [start, end] =
+                [top, top + i32::from(height)].map(|y| y.clamp(0, HEIGHT as i32) as usize);
+            for slots in &mut self.slots[start..end] {
+                *slots |= 1 << slot;
+            }
+        }
+        self.height = Some(height);
+    }
+}
+
+fn position(oam: &Oam, slot: u8) -> [u8; 2] {
+    let Object { y, x, .. } = Object::in_slot(oam, slot.into());
+    [y, x]
+}
+
+impl Ppu {
+    /// The scan is put off until something that it reads is about to change; then this is called.
+    pub(crate) fn catch_up_scan(&mut self) {
+        if self.is_scanning() {
+            self.scan_up_to(((self.dot() as i64 + t(5, 0)).max(0) / 2).min(40) as u8);
+        }
+    }
+
+    fn scan_up_to(&mut self, end: u8) {
+        let height = self.registers.control.object_height();
+        while self.scan.next_slot < end {
+            let slot = self.scan.next_slot;
+            if self.dma_index.is_none() {
+                self.scan.latch = position(&self.oam, slot);
+            }
+            if (self.line + 16).wrapping_sub(self.scan.latch[0]) < height {
+                self.scan.pick(slot, self.scan.latch);
+            }
+            self.scan.next_slot += 1;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn finish_scan(&mut self) {
+        if self.reference || self.scan.next_slot != 0 || self.dma_index.is_some() {
+            return self.scan_up_to(SLOTS);
+        }
+        let height = self.registers.control.object_height();
+        if self.line_index.height != Some(height) {
+            self.line_index.rebuild(&self.oam, height);
+        }
+        let mut slots = self.line_index.slots[usize::from(self.line)];
+        while slots != 0 {
+            let slot = slots.trailing_zeros() as u8;
+            slots &= slots - 1;
+            self.scan.pick(slot, position(&self.oam, slot));
+        }
+        self.scan.latch = position(&self.oam, SLOTS - 1);
+        self.scan.next_slot = SLOTS;
+    }
+}

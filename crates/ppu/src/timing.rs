@@ -1,0 +1,436 @@
+//! The events of a line and of a frame. Dots count from the one on which LY steps, and the CPU
+//! reads on every fourth.
+
+use serde::{Deserialize, Serialize};
+
+use crate::pipeline::{Pipeline, Window};
+use crate::registers::Control;
+use crate::stat::{self, Stat};
+use crate::tune::u;
+use crate::{HEIGHT, Ppu, signal};
+
+const DOTS_PER_LINE: u64 = 456;
+const FIRST_VBLANK_LINE: u8 = HEIGHT as u8;
+const LAST_LINE: u8 = 153;
+/// The length of a frame.
+pub const DOTS_PER_FRAME: u64 = DOTS_PER_LINE * (LAST_LINE as u64 + 1);
+
+/// Modes and the LY comparison follow LY by a dot, so the CPU sees them an M-cycle after it.
+const MODE_CHANGE_DOT: u64 = 1;
+/// The OAM scan ends and the pipeline starts.
+pub(crate) const DRAW_DOT: u64 = 80;
+/// LY reads 153 for one M-cycle, then 0.
+const LY_WRAP_DOT: u64 = 4;
+/// The comparator sees that 0 an M-cycle later still.
+const COMPARED_LY_WRAP_DOT: u64 = 8;
+/// The first line starts as if this much of it had passed (mooneye `lcdon_timing`).
+const LCD_ON_DOT: u64 = 4;
+
+/// What the PPU does next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Event {
+    StepLy,
+    ChangeMode,
+    EndPulse,
+    StartDrawing,
+    DrawDot,
+    /// The shortcut: nothing is drawn until mode 3 ends.
+    DrawWholeLine,
+    WrapComparedLy,
+    CompareWrappedLy,
+    /// The LCD is off, and shows a blank picture once a frame.
+    BlankPicture,
+}
+
+/// The mode that STAT shows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    HBlank,
+    VBlank,
+    Scan,
+    Draw,
+}
+
+impl Ppu {
+    /// Catches up to `to`. Extra calls change nothing.
+    #[inline]
+    pub fn sync(&mut self, to: u64) {
+        if self.due <= to {
+            self.run_events(to);
+        }
+        self.now = self.now.max(to);
+    }
+
+    fn run_events(&mut self, to: u64) {
+        while self.due <= to {
+            self.now = self.due;
+            match self.event {
+                Event::StepLy => self.step_ly(),
+                Event::ChangeMode => self.change_mode(),
+                Event::EndPulse => self.end_pulse(),
+                Event::StartDrawing => self.start_drawing(),
+                Event::DrawDot => self.draw_dots(to),
+                Event::DrawWholeLine => {
+                    self.draw_whole_line();
+                    self.finish_drawing();
+                }
+                Event::WrapComparedLy => {
+                    self.stat.compared_ly = 0;
+                    self.schedule(Event::CompareWrappedLy, COMPARED_LY_WRAP_DOT + u(1, 1));
+                }
+                Event::CompareWrappedLy => {
+                    self.compare_ly();
+                    self.schedule(Event::StepLy, DOTS_PER_LINE);
+                }
+                Event::BlankPicture => {
+                    self.finish_picture();
+                    self.due += DOTS_PER_FRAME;
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn schedule(&mut self, event: Event, dot: u64) {
+        self.event = event;
+        self.due = self.line_start.wrapping_add(dot);
+    }
+
+    fn step_ly(&mut self) {
+        self.line_start = self.now;
+        self.first_line = false;
+        self.line = if self.line == LAST_LINE {
+            0
+        } else {
+            self.line + 1
+        };
+        self.stat.compared_ly = self.line;
+        self.scan.restart();
+        if self.line == 0 {
+            self.start_picture();
+        } else if self.line <= FIRST_VBLANK_LINE {
+            // Line 144 has the pulse too (mooneye `vblank_stat_intr`).
+            self.set_sources(stat::LINE_START, stat::LINE_START);
+        }
+        self.schedule(Event::ChangeMode, MODE_CHANGE_DOT);
+    }
+
+    fn change_mode(&mut self) {
+        if self.line < FIRST_VBLANK_LINE {
+            self.set_sources(stat::ALL_SOURCES, stat::LINE_START | self.stat.comparison());
+            self.compare_wy();
+            self.schedule(Event::EndPulse, u(2, 4));
+            return;
+        }
+        self.set_sources(stat::ALL_SOURCES, stat::VBLANK | self.stat.comparison());
+        if self.line == FIRST_VBLANK_LINE {
+            self.signals |= signal::VBLANK;
+            self.window.start_frame();
+            self.finish_picture();
+        }
+        if self.line == LAST_LINE {
+            self.schedule(Event::WrapComparedLy, COMPARED_LY_WRAP_DOT);
+        } else {
+            self.schedule(Event::StepLy, DOTS_PER_LINE);
+        }
+    }
+
+    fn end_pulse(&mut self) {
+        self.set_sources(stat::LINE_START, 0);
+        self.schedule(Event::StartDrawing, DRAW_DOT);
+    }
+
+    /// The first line draws late (GBMicrotest `lcdon_to_stat0`).
+    fn draw_dot(&self) -> u64 {
+        if self.first_line {
+            DRAW_DOT + u(3, 2)
+        } else {
+            DRAW_DOT
+        }
+    }
+
+    fn start_drawing(&mut self) {
+        self.finish_scan();
+        if self.can_draw_whole_line() {
+            self.event = Event::DrawWholeLine;
+            self.due += self.whole_line_dots();
+        } else {
+            self.start_pipeline();
+        }
+    }
+
+    fn start_pipeline(&mut self) {
+        self.schedule(Event::DrawDot, self.draw_dot() + 1);
+    }
+
+    /// If the shortcut has put this line off, replays it dot by dot up to the present.
+    #[inline]
+    pub(crate) fn leave_shortcut(&mut self) {
+        if self.event == Event::DrawWholeLine {
+            let now = self.now;
+            self.start_pipeline();
+            self.sync(now);
+        }
+    }
+
+    fn draw_dots(&mut self, to: u64) {
+        match self.run_pipeline(to - self.due + 1) {
+            Some(dots) => {
+                self.now += dots - 1;
+                self.finish_drawing();
+            }
+            None => self.due = to + 1,
+        }
+    }
+
+    fn finish_drawing(&mut self) {
+        self.record_objects();
+        self.window.end_activation();
+        self.pipeline = Pipeline::default();
+        self.set_sources(stat::HBLANK, stat::HBLANK);
+        self.schedule(Event::StepLy, DOTS_PER_LINE);
+    }
+
+    fn start_picture(&mut self) {
+        self.screen
+            .start(&self.oam, self.registers.control.object_height());
+        self.signals |= signal::PICTURE_STARTED;
+    }
+
+    fn finish_picture(&mut self) {
+        self.screen.finish(self.now, self.is_on());
+        self.signals |= signal::PICTURE_FINISHED;
+    }
+
+    pub(crate) fn switch_on(&mut self) {
+        self.line_start = self.now.wrapping_sub(LCD_ON_DOT);
+        self.first_line = true;
+        self.scan.skip();
+        self.start_picture();
+        self.compare_ly();
+        self.compare_wy();
+        self.schedule(Event::StartDrawing, self.draw_dot());
+    }
+
+    /// The LY comparison keeps its last result while the LCD is off (mooneye `stat_lyc_onoff`).
+    pub(crate) fn switch_off(&mut self) {
+        self.line = 0;
+        self.stat.compared_ly = 0;
+        self.set_sources(!stat::LY_MATCH, 0);
+        self.window = Window::default();
+        self.pipeline = Pipeline::default();
+        self.event = Event::BlankPicture;
+        self.due = self.screen.switch_off().max(self.now + 1);
+    }
+
+    /// `STOP` leaves the LCD blank (daid's `stop_instr`).
+    pub fn stop_clock(&mut self) {
+        if self.is_on() {
+            self.leave_shortcut();
+            self.switch_off();
+        }
+    }
+
+    /// `STOP` is over.
+    pub fn start_clock(&mut self) {
+        if self.registers.control.has(Control::LCD) && !self.is_on() {
+            self.switch_on();
+        }
+    }
+
+    /// The boot ROM hands over late in line 153 (GBMicrotest `poweron_stat`).
+    pub(crate) fn enter_post_boot_phase(&mut self) {
+        const POST_BOOT_DOT: u64 = 396;
+        self.line = LAST_LINE;
+        self.line_start = 0u64.wrapping_sub(POST_BOOT_DOT + 4u64.wrapping_mul(u(4, 0)));
+        self.stat.sources = stat::VBLANK | stat::LY_MATCH;
+        self.screen.warmed_up = true;
+        self.schedule(Event::StepLy, DOTS_PER_LINE);
+    }
+
+    pub(crate) fn compare_ly(&mut self) {
+        self.set_sources(stat::LY_MATCH, self.stat.comparison());
+    }
+
+    /// Once LY has met WY with the window enabled, WY has no say until the next frame.
+    pub(crate) fn compare_wy(&mut self) {
+        let registers = &self.registers;
+        if registers.wy == self.line
+            && registers.control.has(Control::WINDOW)
+            && self.is_visible_line()
+        {
+            self.window.y_matched = true;
+        }
+    }
+
+    #[inline]
+    fn set_sources(&mut self, mask: u8, levels: u8) {
+        self.change_stat(|stat| stat.sources = stat.sources & !mask | levels);
+    }
+
+    #[inline]
+    pub(crate) fn change_stat(&mut self, change: impl FnOnce(&mut Stat)) {
+        let was_high = self.stat.is_high();
+        change(&mut self.stat);
+        if !was_high && self.stat.is_high() {
+            self.signals |= signal::STAT;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_on(&self) -> bool {
+        self.event != Event::BlankPicture
+    }
+
+    #[inline]
+    pub(crate) fn is_visible_line(&self) -> bool {
+        self.is_on() && self.line < FIRST_VBLANK_LINE
+    }
+
+    #[inline]
+    pub(crate) fn dot(&self) -> u64 {
+        self.now.wrapping_sub(self.line_start)
+    }
+
+    #[inline]
+    pub(crate) fn ly(&self) -> u8 {
+        if self.line == LAST_LINE && self.dot() >= LY_WRAP_DOT {
+            0
+        } else {
+            self.line
+        }
+    }
+
+    /// Whether OAM is being scanned, from LY's step to the pipeline's start.
+    #[inline]
+    pub(crate) fn is_scanning(&self) -> bool {
+        self.is_visible_line() && !self.first_line && self.dot() <= DRAW_DOT
+    }
+
+    /// Mode 3 shows from the pipeline's second dot, and no longer on its last.
+    #[inline]
+    pub(crate) fn is_drawing(&self) -> bool {
+        match self.event {
+            Event::DrawWholeLine => self.dot() > self.draw_dot() && self.now + 1 < self.due,
+            Event::DrawDot => self.dot() > self.draw_dot() && !self.is_on_last_dot(),
+            _ => false,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn mode(&self) -> Mode {
+        let changing = self.dot() < MODE_CHANGE_DOT && self.line <= FIRST_VBLANK_LINE;
+        if !self.is_on() || changing {
+            Mode::HBlank
+        } else if self.line >= FIRST_VBLANK_LINE {
+            Mode::VBlank
+        } else if self.is_drawing() {
+            Mode::Draw
+        } else if self.is_scanning() && self.dma_index.is_none() {
+            Mode::Scan
+        } else {
+            Mode::HBlank
+        }
+    }
+
+    /// When `dot` of `line` next comes round, after the present line.
+    #[inline]
+    fn next_time_of(&self, line: u8, dot: u64) -> u64 {
+        let ahead = if line > self.line {
+            line - self.line
+        } else {
+            LAST_LINE + 1 - (self.line - line)
+        };
+        self.line_start
+            .wrapping_add(u64::from(ahead) * DOTS_PER_LINE + dot)
+    }
+
+    /// No signal is raised before this time, unless a register is written.
+    pub fn next_event(&self) -> u64 {
+        if !self.is_on() {
+            return self.due;
+        }
+        // Every line that signals anything does so within its first few events.
+        if !matches!(
+            self.event,
+            Event::StepLy
+                | Event::StartDrawing
+                | Event::EndPulse
+                | Event::DrawDot
+                | Event::DrawWholeLine
+        ) {
+            return self.due;
+        }
+        let visible = self.line < FIRST_VBLANK_LINE;
+        let enabled = self.stat.enabled;
+        if visible && enabled & stat::HBLANK != 0 {
+            return self.earliest_hblank().unwrap_or(self.due + DRAW_DOT);
+        }
+        let (line, dot) = match self.stat.lyc {
+            _ if visible && enabled & stat::LINE_START != 0 => (self.line + 1, 0),
+            0 if !visible && enabled & stat::LY_MATCH != 0 && self.line < LAST_LINE => {
+                (LAST_LINE, COMPARED_LY_WRAP_DOT)
+            }
+            _ if visible => (FIRST_VBLANK_LINE, MODE_CHANGE_DOT),
+            _ => (0, 0),
+        };
+        let mut earliest = self.next_time_of(line, dot);
+        if enabled & stat::LY_MATCH != 0 && self.stat.lyc <= LAST_LINE {
+            earliest = earliest.min(self.next_time_of(self.stat.lyc, MODE_CHANGE_DOT));
+        }
+        earliest
+    }
+
+    fn earliest_hblank(&self) -> Option<u64> {
+        Some(match self.event {
+            Event::DrawDot => self.now + self.pipeline.pixels_left(),
+            Event::EndPulse | Event::StartDrawing => self
+                .line_start
+                .wrapping_add(DRAW_DOT + crate::whole_line::SHORTEST_LINE),
+            _ => self.due,
+        })
+    }
+
+    /// LY reads the same until this time.
+    pub(crate) fn ly_holds_until(&self) -> u64 {
+        match self.event {
+            Event::BlankPicture => u64::MAX,
+            _ if self.ly() == LAST_LINE => self.now + 1,
+            _ => self.line_start.wrapping_add(DOTS_PER_LINE),
+        }
+    }
+
+    /// STAT reads the same until this time.
+    pub(crate) fn stat_holds_until(&self) -> u64 {
+        match self.event {
+            Event::DrawDot | Event::DrawWholeLine if !self.is_drawing() => self.now + 1,
+            Event::DrawDot => self.now + self.pipeline.pixels_left() - 1,
+            Event::DrawWholeLine => self.due - 1,
+            _ => self.due,
+        }
+    }
+
+    pub(crate) fn timing_is_valid(&self, now: u64) -> bool {
+        let visible = self.line < FIRST_VBLANK_LINE;
+        let due_dot = self.due.wrapping_sub(self.line_start);
+        let event_fits = match self.event {
+            Event::BlankPicture => self.line == 0,
+            Event::StepLy => due_dot == DOTS_PER_LINE,
+            Event::ChangeMode => due_dot == MODE_CHANGE_DOT,
+            Event::EndPulse => visible && due_dot < DRAW_DOT,
+            Event::StartDrawing => visible && due_dot == self.draw_dot(),
+            Event::DrawDot => {
+                visible && self.due == self.now.wrapping_add(1) && due_dot < DOTS_PER_LINE
+            }
+            Event::DrawWholeLine => false,
+            Event::WrapComparedLy => due_dot == COMPARED_LY_WRAP_DOT,
+            Event::CompareWrappedLy => due_dot == COMPARED_LY_WRAP_DOT + 1,
+        };
+        event_fits
+            && self.line <= LAST_LINE
+            && (!self.is_on() || self.dot() < DOTS_PER_LINE)
+            && self.now == now
+            && (1..=DOTS_PER_FRAME).contains(&self.due.wrapping_sub(now))
+            && self.screen.finished_at <= now
+    }
+}
