@@ -9,9 +9,11 @@ mod alu;
 mod bus;
 mod cpu;
 mod decode;
+mod disassembler;
 mod instructions;
 mod registers;
 
 pub use bus::Bus;
 pub use cpu::{Cpu, Mode, Outcome};
+pub use disassembler::{Instruction, Transfer};
 pub use registers::Registers;
