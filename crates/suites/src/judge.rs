@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use bus::probe::{CONTINUE, Flow, Marker, Probe};
-use bus::{Machine, Registers};
+use bus::{CONTINUE, Flow, Machine, Marker, Probe, Registers};
 
 use crate::Verdict;
 use crate::picture::Picture;
