@@ -88,6 +88,11 @@ impl Lfsr {
         self
     }
 
+    /// The wide register as it was a few clocks ago.
+    pub fn rewind_wide(self, clocks: u32) -> Self {
+        self.jump(CYCLE as u32 - clocks, false)
+    }
+
     /// The wide register after `first` clocks and then after every `every`; nothing if locked.
     pub fn wide_states(self, first: u32, every: u32) -> impl Iterator<Item = Self> {
         let start = WIDE_CYCLE.place_of.get(usize::from(self.0));

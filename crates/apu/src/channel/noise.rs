@@ -163,9 +163,15 @@ impl Channel for Noise {
     }
 
     fn level(&self) -> Level {
-        match self.envelope.volume() {
-            0 => 0,
-            _ => self.mean_level(self.lfsr, self.group()),
+        if self.envelope.volume() == 0 {
+            return 0;
+        }
+        match self.group() {
+            1 => self.envelope.level() * Level::from(self.lfsr.output()),
+            group => {
+                let clocks_into_group = self.counts_into(group) >> (self.shift() + 1);
+                self.mean_level(self.lfsr.rewind_wide(clocks_into_group), group)
+            }
         }
     }
 
