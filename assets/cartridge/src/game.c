@@ -10,6 +10,7 @@ enum { HINT_ROW = ROWS - 1, DISPLAY_COLUMN = 5 };
 /* The scene that the objects belong to. The hitbox profile reads it. */
 SceneId scene;
 bool paused;
+bool hits[2];
 static const Scene *current, *upcoming;
 
 void go_to(const Scene *next) {
@@ -62,6 +63,7 @@ void main(void) {
         if (upcoming) change_scene();
         next_frame();
         read_buttons();
+        hits[PLAYER] = hits[CPU] = false;
         current->tick();
         scene = current->id;
         if (pressed & START && current->pausable) toggle_pause();

@@ -19,6 +19,11 @@ extern const Scene MENU, ARENA, DEMO, LAB, PONG;
 /* A paused scene stands still, but goes on testing for collisions so that they can be studied. */
 extern bool paused;
 
+enum { PLAYER, CPU, NOBODY };
+
+/* Whether each side's car or paddle hit the ball in this tick. The tests hold the overlay to it. */
+extern bool hits[2];
+
 /* Takes effect after this tick. */
 void go_to(const Scene *next);
 

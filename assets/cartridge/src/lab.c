@@ -18,7 +18,8 @@ typedef struct {
 
 /* The first opens to the right. The second is its mirror image. */
 Shape shapes[2];
-bool box_lamp, pixel_lamp;
+static bool boxes_hit, pixels_hit;
+static bool box_lamp, pixel_lamp;
 
 /* A bit to a pixel, the leftmost highest. */
 static uint32_t masks[2][SHAPE_SIZE];
@@ -101,7 +102,7 @@ static void start(void) {
     draw_tiles(0, 16, "^^^^^^^^^^^^^^^^^^^^");
     print(BOX_LAMP_COLUMN + 3, 1, "BOX");
     print(PIXEL_LAMP_COLUMN + 3, 1, "PIXEL");
-    box_lamp = pixel_lamp = false;
+    boxes_hit = pixels_hit = box_lamp = pixel_lamp = false;
     draw_lamp(BOX_LAMP_COLUMN, false);
     draw_lamp(PIXEL_LAMP_COLUMN, false);
 
@@ -119,10 +120,13 @@ static void start(void) {
 }
 
 static void tick(void) {
+    /* The last tick's shapes are only now going on screen, so this is the time for its lamps. */
+    set_lamp(&box_lamp, boxes_hit, BOX_LAMP_COLUMN, SOUND_BEEP);
+    set_lamp(&pixel_lamp, pixels_hit, PIXEL_LAMP_COLUMN, SOUND_KICK);
+
     move(held & BUTTON_B ? &shapes[1] : &shapes[0]);
-    bool boxes = boxes_touch(shapes[0].x, shapes[0].y, shapes[1].x, shapes[1].y);
-    set_lamp(&box_lamp, boxes, BOX_LAMP_COLUMN, SOUND_BEEP);
-    set_lamp(&pixel_lamp, boxes && pixels_touch(), PIXEL_LAMP_COLUMN, SOUND_KICK);
+    boxes_hit = boxes_touch(shapes[0].x, shapes[0].y, shapes[1].x, shapes[1].y);
+    pixels_hit = boxes_hit && pixels_touch();
     draw_shape(0, &shapes[0], 0);
     draw_shape(OBJECTS_PER_SHAPE, &shapes[1], FLIP_X | DARK_PALETTE);
 }

@@ -7,7 +7,6 @@
 
 enum { COURT_TOP = 24, COURT_BOTTOM = 128, COURT_RIGHT = 160, BALL_SIZE = 4, PADDLE_WIDTH = 4 };
 enum { PLAYER_X = 16, CPU_X = COURT_RIGHT - PLAYER_X - PADDLE_WIDTH };
-enum { PLAYER, CPU };
 enum { SLOT_PLAYER = 0, SLOT_CPU = 2, SLOT_BALL = 4 };
 enum { WINNING_SCORE = 7, SERVE_TICKS = 50, RESULT_TICKS = 180 };
 
@@ -111,10 +110,10 @@ static void move_ball(void) {
 /* Only the ball's new position is tested, never the path that took it there. */
 static void test_paddle(uint8_t side) {
     const Body *paddle = &paddles[side];
-    bool hit = rectangles_overlap(paddle->x.pixel, paddle->y.pixel, paddle->width, paddle->height,
-                                  pong_ball.x.pixel, pong_ball.y.pixel, BALL_SIZE, BALL_SIZE);
+    hits[side] = rectangles_overlap(paddle->x.pixel, paddle->y.pixel, paddle->width, paddle->height,
+                                    pong_ball.x.pixel, pong_ball.y.pixel, BALL_SIZE, BALL_SIZE);
     bool incoming = side == PLAYER ? moving_left : !moving_left;
-    if (!hit || !incoming || paused) return;
+    if (!hits[side] || !incoming || paused) return;
     moving_left = !moving_left;
     speed = clamp(speed + SPEED_UP, TOP_SPEED);
     climb = clamp((int8_t)(middle(&pong_ball) - middle(paddle)) * 32, STEEPEST);
@@ -129,14 +128,14 @@ static void draw_paddle(uint8_t slot, const Body *paddle) {
 }
 
 static void show_speed(void) {
-    print(16, 1, fast ? "FAST" : "SLOW");
+    print(15, 1, fast ? "FAST" : "SLOW");
 }
 
 static void start(void) {
     draw_tiles(0, 2, "~~~~~~~~~~~~~~~~~~~~");
     for (uint8_t row = 3; row < 16; row++) draw_tiles(9, row, ":;");
     draw_tiles(0, 16, "^^^^^^^^^^^^^^^^^^^^");
-    print(0, 1, "PONG");
+    print(1, 1, "PONG");
     place(&paddles[PLAYER], PLAYER_X, PADDLE_WIDTH, 32);
     place(&paddles[CPU], CPU_X, PADDLE_WIDTH, 20);
     scores[PLAYER] = scores[CPU] = 0;

@@ -1,17 +1,17 @@
-/* Car football. A position is the top left corner of a 16x16 sprite, in screen pixels. */
+/*
+ * Car football. The player attacks the right goal.
+ * A position is the top left corner of a 16x16 sprite, in screen pixels.
+ */
 #pragma once
 
 #include "game.h"
 
 enum { LEFT_WALL = 8, RIGHT_WALL = 152, CEILING = 16, FLOOR = 128 };
-enum { CROSSBAR = 64, GOAL_SILL = 104 };
+enum { CROSSBAR = 72, GOAL_SILL = 104 };
 enum { SPRITE_SIZE = 16, CENTRE_X = (LEFT_WALL + RIGHT_WALL - SPRITE_SIZE) / 2 };
 
 /* Lower slots are drawn on top, and are the last to go when a line has more than ten objects. */
 enum { SLOT_CARS = 0, SLOT_BALL = 4, SLOT_FLAMES = 6, SLOT_SHADOW = 8, SLOT_SPARKS = 10 };
-
-/* The player attacks the right goal. */
-enum { PLAYER, CPU, NOBODY };
 
 /* ---- car.c ---- */
 

@@ -5,10 +5,10 @@
 #include "system/tiles.h"
 #include "system/video.h"
 
-#define GRAVITY PIXELS(0.04)
+#define GRAVITY PIXELS(0.045)
 #define LIFT PIXELS(0.75)
 #define TOP_SPEED PIXELS(3.25)
-#define PINCH_SPEED PIXELS(2.25)
+#define PINCH_SPEED PIXELS(2)
 #define CORNER_LIFT PIXELS(1)
 #define SILENT_BOUNCE PIXELS(0.5)
 
@@ -17,18 +17,20 @@ enum {
     AT_LEFT_WALL = LEFT_WALL - BALL_MARGIN,
     AT_RIGHT_WALL = RIGHT_WALL - SPRITE_SIZE + BALL_MARGIN,
     AT_CEILING = CEILING - BALL_MARGIN,
-    UNDER_CROSSBAR = CROSSBAR - BALL_MARGIN - 2,
-    OVER_SILL = GOAL_SILL - SPRITE_SIZE + BALL_MARGIN + 2,
+    UNDER_CROSSBAR = CROSSBAR - BALL_MARGIN,
+    OVER_SILL = GOAL_SILL - SPRITE_SIZE + BALL_MARGIN,
     IN_LEFT_GOAL = 0,
     IN_RIGHT_GOAL = RIGHT_WALL - SPRITE_SIZE / 2,
     WRAPPED = 200 /* any x beyond this has gone below zero */
 };
 
+enum { KICK_OFF_Y = 32 };
+
 Ball ball;
 
 void place_ball(void) {
     ball.x.pixel = CENTRE_X;
-    ball.y.pixel = CROSSBAR + (random() >> 3);
+    ball.y.pixel = KICK_OFF_Y + (random() >> 4);
     ball.speed_x = ball.speed_y = 0;
 }
 
@@ -36,9 +38,9 @@ void place_ball(void) {
 void kick_ball(const Car *car) {
     int8_t beside = ball.x.pixel - car->x.pixel, below = ball.y.pixel - car->y.pixel;
     int16_t pace = car->speed_x < 0 ? -car->speed_x : car->speed_x;
-    ball.speed_x = clamp(car->speed_x + beside * 12, TOP_SPEED);
+    ball.speed_x = clamp(car->speed_x + beside * 10, TOP_SPEED);
     if (below > 4) ball.speed_y = clamp(car->speed_y + LIFT, TOP_SPEED);
-    else ball.speed_y = clamp((car->speed_y >> 1) - (pace >> 2) - LIFT + below * 8, TOP_SPEED);
+    else ball.speed_y = clamp((car->speed_y >> 1) - (pace >> 2) - LIFT + below * 5, TOP_SPEED);
 }
 
 /* Caught between both cars, it squirts upwards. */
@@ -74,6 +76,7 @@ static void bounce_off_wall(void) {
 uint8_t move_ball(void) {
     bool in_goal_mouth = past_a_wall();
     ball.speed_y = clamp(ball.speed_y + GRAVITY, TOP_SPEED);
+    ball.speed_x -= (ball.speed_x + 64) >> 7; /* drag, rounded to be the same both ways */
     ball.x.exact += ball.speed_x;
     ball.y.exact += ball.speed_y;
     ball.spin.exact -= ball.speed_x >> 3;

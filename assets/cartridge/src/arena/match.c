@@ -16,8 +16,8 @@ static const char STADIUM[] =
     "[    ()            ]"
     "[           ()     ]"
     "[ h  n  H     h n  ]"
-    "{mHmHHmhHnmHmmHHHmh{"
-    "<==================>"
+    "[mHmHHmhHnmHmmHHHmh]"
+    "{=================={"
     "<abaabbabaababbabab>"
     "<babbaababbaabaabba>"
     "<aababbaabababbaaba>"
@@ -110,7 +110,8 @@ static bool touches_ball(const Car *car) {
 
 /* The cars have moved and the ball has not: they meet it where the last tick left it. */
 static void play_ball(void) {
-    bool player = touches_ball(&cars[PLAYER]), cpu = touches_ball(&cars[CPU]);
+    bool player = hits[PLAYER] = touches_ball(&cars[PLAYER]);
+    bool cpu = hits[CPU] = touches_ball(&cars[CPU]);
     if (paused || phase != PLAYING) return;
     if (player && cpu) pinch_ball();
     else if (player || cpu) kick_ball(&cars[player ? PLAYER : CPU]);
