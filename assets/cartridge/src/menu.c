@@ -5,7 +5,7 @@
 #include "system/tiles.h"
 #include "system/video.h"
 
-enum { IDLE_TICKS = 240 };
+enum { IDLE_TICKS = 240, TWINKLE_TICKS = 40 };
 enum { CHOICE_COLUMN = 8, FIRST_CHOICE_ROW = 7, CAPTION_ROW = 13, ROAD_Y = 115 };
 enum { SLOT_CURSOR = 0, SLOT_CAR = 2, SLOT_FLAME = 4 };
 
@@ -60,8 +60,14 @@ static void choose(uint8_t index) {
     play_effect(SOUND_BEEP);
 }
 
+static void twinkle(void) {
+    static uint8_t row;
+    trade_scenery('.', 'x', row);
+    if (++row == TWINKLE_TICKS) row = 0;
+}
+
 static void tick(void) {
-    if (!(clock & 31)) swap_scenery('.', 'x');
+    twinkle();
 
     if (pressed & (DOWN | SELECT)) choose(choice == CHOICE_COUNT - 1 ? 0 : choice + 1);
     else if (pressed & UP) choose(choice ? choice - 1 : CHOICE_COUNT - 1);

@@ -6,6 +6,7 @@
 #include "system/video.h"
 
 enum { WINNING_SCORE = 5, COUNT_TICKS = 32, GOAL_TICKS = 100, RESULT_TICKS = 200 };
+enum { WAVE_TICKS = 32, CHEERING_WAVE_TICKS = 10 };
 enum { GAUGE_TILES = 4, GAUGE_STEPS_PER_TILE = 4, FUEL_PER_STEP = 10 };
 
 static const char STADIUM[] =
@@ -135,8 +136,14 @@ static void draw_gauge(uint8_t side) {
     draw_tiles(side == PLAYER ? 1 : COLUMNS - 1 - GAUGE_TILES, 0, tiles);
 }
 
+static void wave_crowd(void) {
+    static uint8_t row;
+    trade_scenery('a', 'b', row);
+    if (++row >= (phase >= GOAL ? CHEERING_WAVE_TICKS : WAVE_TICKS)) row = 0;
+}
+
 static void tick(void) {
-    if (!(clock & (phase >= GOAL ? 7 : 31))) swap_scenery('a', 'b');
+    wave_crowd();
     if (demo && pressed) go_to(&MENU);
 
     if (!paused) {

@@ -113,9 +113,11 @@ void load_tiles(void) {
     load_font();
 }
 
-void swap_scenery(char first, char second) {
-    volatile uint8_t *one = (uint8_t *)background_tile(first), *other = (uint8_t *)background_tile(second);
-    for (uint8_t count = TILE_SIZE * sizeof *output; count; count--, one++, other++) {
+void trade_scenery(char first, char second, uint8_t row) {
+    if (row >= TILE_SIZE) return;
+    volatile uint8_t *one = (uint8_t *)(background_tile(first) + row);
+    volatile uint8_t *other = (uint8_t *)(background_tile(second) + row);
+    for (uint8_t count = sizeof *output; count; count--, one++, other++) {
         uint8_t byte = read_video(one);
         write_video(read_video(other), one);
         write_video(byte, other);

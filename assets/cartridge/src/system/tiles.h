@@ -27,5 +27,8 @@ extern uint8_t big_letter_tiles[128];
 /* The screen must be off. */
 void load_tiles(void);
 
-/* Exchanges the pictures of two scenery tiles. */
-void swap_scenery(char first, char second);
+/*
+ * Exchanges one row of two scenery tiles, or nothing if `row` is past the last. Counting through the
+ * rows, a tick each, animates every copy of both at little cost.
+ */
+void trade_scenery(char first, char second, uint8_t row);
