@@ -26,6 +26,7 @@ mod map;
 mod probe;
 mod run;
 mod serial;
+mod state;
 mod timer;
 
 pub use apu::Apu;
@@ -36,6 +37,7 @@ pub use ppu::{DOTS_PER_FRAME, DrawnObject, Frame, HEIGHT, Object, RgbPalette, So
 pub use probe::{Access, AddressSet, BREAK, CONTINUE, Flow, Marker, Probe};
 pub use run::Stop;
 pub use sm83::{Mode as CpuMode, Registers};
+pub use state::StateError;
 
 /// The console's clock rate.
 pub const DOTS_PER_SECOND: u64 = 4_194_304;

@@ -190,7 +190,6 @@ impl Machine {
     }
 
     /// Whether a deserialised machine, apart from its cartridge and APU, could be a real one.
-    #[allow(dead_code)]
     pub(crate) fn is_valid(&self) -> bool {
         /// About 2,000 years, far from where sums of times would overflow.
         const MAX_DOTS: u64 = 1 << 58;

@@ -89,6 +89,7 @@ pub(super) struct Board {
     pub mapper: Mapper,
     /// The size of the ROM before padding.
     pub file_size: usize,
+    pub rom_crc: u32,
     pub ram_size: usize,
     pub has_battery: bool,
 }
@@ -100,6 +101,7 @@ impl Board {
             oddities: Vec::new(),
             mapper: mapper(&header, rom, ram_size),
             file_size: rom.len(),
+            rom_crc: crc32fast::hash(rom),
             ram_size,
             // A type that forgot its RAM has forgotten the battery too, and a spare save file is
             // better than a lost one.

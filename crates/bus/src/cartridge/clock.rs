@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The console's dots in one second of the clock's own crystal.
-const DOTS_PER_SECOND: u64 = 1 << 22;
+use crate::DOTS_PER_SECOND;
 
 const DAY_BIT_8: u8 = 0x01;
 const HALTED: u8 = 0x40;
@@ -99,6 +98,10 @@ impl Clock {
             dots_into_second: 0,
             synced_at: now,
         }
+    }
+
+    pub fn is_valid(&self) -> bool {
+        self.dots_into_second < DOTS_PER_SECOND && self.live == Time::masked(self.live.0)
     }
 
     fn sync(&mut self, now: u64) {

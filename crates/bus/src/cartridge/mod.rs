@@ -113,6 +113,11 @@ impl Cartridge {
         &self.rom[..self.board.file_size]
     }
 
+    /// The CRC-32 of the ROM as it was given.
+    pub fn rom_crc(&self) -> u32 {
+        self.board.rom_crc
+    }
+
     /// All banks of the RAM.
     pub fn ram(&self) -> &[u8] {
         &self.ram
@@ -191,6 +196,21 @@ impl Cartridge {
             self.ram_writes += u64::from(self.ram[index] != value);
             self.ram[index] = value;
         }
+    }
+
+    /// Whether this deserialised cartridge is a state that `inserted` can be in.
+    pub(crate) fn could_be(&self, inserted: &Self) -> bool {
+        self.ram.len() == inserted.ram.len()
+            && self.clock.is_some() == inserted.clock.is_some()
+            && self.clock.as_ref().is_none_or(Clock::is_valid)
+    }
+
+    /// Gives a deserialised cartridge all that was left out of it.
+    pub(crate) fn adopt_rom(&mut self, inserted: &Self) {
+        self.rom = Arc::clone(&inserted.rom);
+        self.board = Arc::clone(&inserted.board);
+        self.ram_writes = inserted.ram_writes;
+        self.map_rom();
     }
 
     fn map_rom(&mut self) {
