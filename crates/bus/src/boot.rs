@@ -34,15 +34,13 @@ fn noise<const N: usize>(seed: u32) -> [u8; N] {
     })
 }
 
-/// Work RAM's cells lean towards 0 and towards 1 in alternate pages.
+/// Work RAM's pages lean towards $00 and $FF in turn, the other way round in every second
+/// 2 KiB, and about one byte in eight has a stray bit.
 fn power_on_work_ram() -> [u8; 0x2000] {
-    let (a, b): ([u8; 0x2000], [u8; 0x2000]) = (noise(1), noise(2));
+    let noise: [u8; 0x2000] = noise(1);
     from_fn(|i| {
-        if i & 0x100 == 0 {
-            a[i] | b[i]
-        } else {
-            a[i] & b[i]
-        }
+        let lean = if (i >> 8 ^ i >> 11) & 1 == 0 { 0x00 } else { 0xFF };
+        lean ^ 1u8.checked_shl((noise[i] / 4).into()).unwrap_or(0)
     })
 }
 

@@ -76,12 +76,7 @@ impl sm83::Bus for Bus {
     fn sleep(&mut self) -> bool {
         self.sync_dma(self.now);
         self.update_requests(self.now + u(34, 2));
-        let woken = self.pending() != 0;
-        if !woken {
-            self.dma.postpone(M_CYCLE);
-        }
-        self.now += M_CYCLE;
-        woken
+        self.dma.postpone(M_CYCLE); self.now += M_CYCLE; self.pending() != 0
     }
 
     #[inline]

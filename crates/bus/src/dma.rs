@@ -15,27 +15,15 @@ const START_DELAY: u64 = 2 * M_CYCLE;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Transfer {
-    page: u8,
     /// The next byte to copy, and when. At `LENGTH` the transfer lets go instead.
     index: u8,
     due: u64,
 }
 
-impl Transfer {
-    /// The source sees only the cartridge's bus from $E000 up, where work RAM echoes.
-    fn address(self, index: u8) -> u16 {
-        let page = if self.page >= 0xE0 {
-            self.page - 0x20
-        } else {
-            self.page
-        };
-        u16::from_be_bytes([page, index])
-    }
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Dma {
-    pub register: u8,
+    /// A write redirects a running transfer at once.
+ pub page: u8,
     running: Option<Transfer>,
     /// The running transfer goes on until this one starts (mooneye `oam_dma_restart`).
     starting: Option<Transfer>,
@@ -44,7 +32,7 @@ pub(crate) struct Dma {
 impl Default for Dma {
     fn default() -> Self {
         Self {
-            register: 0xFF,
+            page: 0xFF,
             running: None,
             starting: None,
         }
@@ -55,6 +43,12 @@ impl Dma {
     #[inline]
     pub fn is_active(&self) -> bool {
         self.running.is_some() || self.starting.is_some()
+    }
+
+    /// DMA sees only the cartridge's bus from $E000 up, where work RAM echoes.
+    fn source(&self, index: u8) -> u16 {
+        let page = if self.page >= 0xE0 { self.page - 0x20 } else { self.page };
+        u16::from_be_bytes([page, index])
     }
 
     /// When the buses are free again.
@@ -90,10 +84,8 @@ fn is_vram(address: u16) -> bool {
 
 impl Bus {
     pub fn start_dma(&mut self, page: u8) {
-        self.sync_dma(self.now + M_CYCLE);
-        self.dma.register = page;
+        self.dma.page = page;
         self.dma.starting = Some(Transfer {
-            page,
             index: 0,
             due: self.now + START_DELAY,
         });
@@ -129,7 +121,7 @@ impl Bus {
                 self.dma.running = None;
                 return;
             }
-            let value = self.read_memory(transfer.address(transfer.index));
+            let value = self.read_memory(self.dma.source(transfer.index));
             self.ppu.dma_write(transfer.due, transfer.index, value);
             transfer.index += 1;
             transfer.due += M_CYCLE;
@@ -141,7 +133,7 @@ impl Bus {
     /// one bus; the cartridge and work RAM share the other.
     pub fn dma_conflict(&self, address: u16) -> Option<u16> {
         let transfer = self.dma.running?;
-        let source = transfer.address(transfer.index - 1);
+        let source = self.dma.source(transfer.index - 1);
         (address < 0xFE00 && is_vram(address) == is_vram(source)).then_some(source)
     }
 

@@ -117,7 +117,7 @@ impl Bus {
             TIMA..=TAC => self.timer.read(address),
             IF => self.requests | !interrupts::ALL,
             0xFF10..0xFF40 => self.apu.peek(address),
-            DMA => self.dma.register,
+            DMA => self.dma.page,
             0xFF40..0xFF4C => self.ppu.register(address),
             _ => OPEN_BUS,
         }

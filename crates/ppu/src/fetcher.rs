@@ -28,7 +28,7 @@ impl Ppu {
     #[inline(always)]
     pub(crate) fn step_tile_fetcher(&mut self) {
         let dot = self.pipeline.tile_fetcher.dot;
-        match dot as i64 - t(6, 0) {
+        match dot as i64 - t(6,1) {
             0 => self.pipeline.tile_fetcher.tile = self.vram[self.map_address()],
             2 => self.pipeline.tile_fetcher.planes[0] = self.vram[self.tile_address()],
             4 => self.pipeline.tile_fetcher.planes[1] = self.vram[self.tile_address() + 1],
@@ -54,17 +54,15 @@ impl Ppu {
         } else {
             (
                 Control::BACKGROUND_MAP,
-                self.pipeline.x.wrapping_add(self.registers.scx) / 8,
+                self.pipeline.x.wrapping_add(self.registers.scx).wrapping_add(if self.pipeline.x>0 {t(40,0) as u8} else {0}) / 8,
             )
         };
-        self.registers.control.map_row(map, self.layer_y()) + usize::from(column)
+        self.registers.mixer_control.map_row(map, self.layer_y()) + usize::from(column)
     }
 
     #[inline(always)]
     fn tile_address(&self) -> usize {
-        self.registers
-            .control
-            .tile_row(self.pipeline.tile_fetcher.tile, self.layer_y())
+        self.registers.mixer_control.tile_row(self.pipeline.tile_fetcher.tile, self.layer_y())
     }
 
     /// Works on the found object at `index`, and gives its planes on the fetch's last dot. The

@@ -75,20 +75,17 @@ impl Ppu {
 
     /// DMA writes a byte of OAM at `now`, and holds OAM from then on.
     pub fn dma_write(&mut self, now: u64, index: u8, value: u8) {
-        self.sync(now);
-        self.poke_oam(index, value);
+        self.sync(now - 1); self.poke_oam(index, value);
         self.dma_index = Some(index);
     }
 
     /// DMA lets go of OAM at `now`.
     pub fn dma_release(&mut self, now: u64) {
-        self.sync(now);
-        self.catch_up_scan();
-        self.dma_index = None;
+        self.sync(now - 1); self.catch_up_scan(0); self.dma_index = None;
     }
 
     pub(crate) fn before_oam_changes(&mut self) {
-        self.catch_up_scan();
+        self.catch_up_scan(0);
         self.leave_shortcut();
         self.line_index.height = None;
     }

@@ -9,7 +9,7 @@ use crate::Ppu;
 use crate::fetcher::{FETCH_DOTS, ObjectFetcher, TileFetcher};
 use crate::registers::Control;
 use crate::scan::Scan;
-use crate::tune::t;
+use crate::stat;
 
 /// The `x` of the screen's first pixel.
 pub(crate) const FIRST_X: u8 = 8;
@@ -31,6 +31,22 @@ pub(crate) struct Window {
 impl Window {
     pub fn start_frame(&mut self) {
         (self.y_matched, self.row) = (false, 0);
+    }
+
+    #[inline]
+    pub fn start_line(&mut self, control: Control) {
+        self.end_activation();
+        self.follow(control);
+    }
+
+    /// Follows LCDC while nothing is being drawn.
+    #[inline]
+    pub fn follow(&mut self, control: Control) {
+        if control.has(Control::WINDOW) {
+            self.active |= self.x_matched;
+        } else {
+            self.end_activation();
+        }
     }
 
     /// The row counts activations, not lines (mealybug `m3_lcdc_win_en_change_multiple`).
@@ -79,6 +95,7 @@ pub(crate) struct Pipeline {
     scrolled: bool,
     /// The first found object that `x` has not passed.
     next_object: u8,
+ seemed_over: bool,
 }
 
 impl Pipeline {
@@ -125,8 +142,17 @@ impl Ppu {
             self.output_pixel();
             return true;
         }
-        self.switch_layer();
+        if self.pipeline.x == LAST_X {
+            self.glitch_hblank();
+        }
         self.step_tile_fetcher();
+let window_on = self.registers.control.has(Control::WINDOW);
+        if !window_on {
+            // The tile in the FIFO is finished.
+            self.window.end_activation();
+            self.pipeline.window_column = 0;
+        }
+        let matched_before = self.window.x_matched;
         let tile_ready = self.pipeline.tile_fetcher.dot == FETCH_DOTS;
         if !self.pipeline.primed {
             if tile_ready {
@@ -140,19 +166,23 @@ impl Ppu {
         } else {
             self.run_fifo();
         }
-        false
-    }
-
-    /// Starts or ends the window. The tile in the FIFO is finished when it ends.
-    #[inline(always)]
-    fn switch_layer(&mut self) {
-        if !self.registers.control.has(Control::WINDOW) {
-            self.window.end_activation();
-            self.pipeline.window_column = 0;
-        } else if self.window.x_matched && !self.window.active {
+        // Enabled just after the match, the window starts a pixel late (mealybug
+        // `m3_lcdc_win_en_change_multiple_wx`).
+        if window_on && !self.window.active && (matched_before || self.window.x_matched) {
             self.window.active = true;
             self.pipeline.primed = false;
             self.pipeline.tile_fetcher.dot = 0;
+        }
+        false
+    }
+
+    /// An object at the last `x` is noticed a moment after the line seems over, which is long
+    /// enough to request the HBlank interrupt.
+    #[cold]
+    fn glitch_hblank(&mut self) {
+        if !std::mem::replace(&mut self.pipeline.seemed_over, true) {
+            self.set_sources(stat::HBLANK, stat::HBLANK);
+            self.set_sources(stat::HBLANK, 0);
         }
     }
 
@@ -189,7 +219,7 @@ impl Ppu {
         // Switching objects off abandons a fetch.
         self.pipeline.object_fetcher.dot = 0;
         self.window.x_matched = self.window.y_matched && self.pipeline.x == self.registers.wx;
-        self.pipeline.scrolled |= self.pipeline.tile_phase == self.registers.scx % 8;
+        self.pipeline.scrolled |= self.pipeline.tile_phase == self.registers.fine;
         if self.pipeline.scrolled {
             self.shift_pixel();
         }
@@ -226,7 +256,9 @@ impl Ppu {
     #[inline(always)]
     fn output_pixel(&mut self) {
         let (pipeline, registers) = (&self.pipeline, &self.registers);
-        let layers_on = registers.control.has(Control::BACKGROUND);
+        // The LCD takes its first pixel late (mealybug `m3_lcdc_bg_en_change`).
+        let control = if pipeline.x == FIRST_X { registers.control } else { registers.mixer_control };
+        let layers_on = control.has(Control::BACKGROUND);
         let mut colour = if layers_on {
             leftmost(pipeline.tile_fifo)
         } else {
@@ -234,8 +266,8 @@ impl Ppu {
         };
         let mut palette = registers.bgp;
         let object_colour = leftmost(pipeline.object_fifo.planes);
-        let _ = t(0, 0);
-        if object_colour != 0 && registers.objmix {
+        
+        if object_colour != 0 && control.has(Control::OBJECTS) {
             let found = &mut self.scan.objects_mut()[(pipeline.object_fifo.owners >> 28) as usize];
             if colour == 0 || !found.object.is_behind_background() {
                 (colour, palette) = (object_colour, registers.obp[found.object.palette()]);

@@ -2,7 +2,7 @@
 
 use crate::Ppu;
 use crate::registers::{Control, Registers};
-use crate::stat;
+use crate::stat;use crate::timing::Event;
 use crate::tune::t;
 
 const LCDC: u16 = 0xFF40;
@@ -69,20 +69,19 @@ impl Ppu {
             STAT => {
                 self.sync(at(t(10, 0)));
                 self.change_stat(|stat| stat.enabled = stat::ALL_SOURCES);
-                self.sync(at(t(11, 1)));
+                self.sync(at(t(11, 0)));
                 self.change_stat(|stat| stat.enabled = value & stat::ALL_SOURCES);
             }
             LYC => {
                 self.sync(at(t(12, 0)));
                 self.stat.lyc = value;
-                self.sync(at(t(13, 1)));
-                if self.is_on() {
+                self.sync(at(1)); if self.is_on() && !matches!(self.event, Event::ChangeMode | Event::CompareWrappedLy) {
                     self.compare_ly();
                 }
             }
-            SCY => self.land(at(t(14, -1)), |registers| registers.scy = value),
-            SCX => self.land(at(t(15, -1)), |registers| registers.scx = value),
-            WX => self.land(at(t(16, 1)), |registers| registers.wx = value),
+            SCY => self.land(at(t(14,0)), |registers| registers.scy = value),
+            SCX => for d in -3..3 { if d==t(15,0) {self.land(at(d), |registers| registers.scx = value)} if d==t(37,0) {self.land(at(d), |registers| registers.fine = value%8)} },
+            WX => self.land(at(t(16, 0)), |registers| registers.wx = value),
             WY => {
                 self.land(at(t(17, 0)), |registers| registers.wy = value);
                 self.sync(at(t(18, 1)));
@@ -107,54 +106,20 @@ impl Ppu {
     }
 
     fn write_control(&mut self, now: u64, value: u8) {
-        if !self.is_on() {
-            self.sync(now);
-            self.registers.control = Control(value);
-            self.registers.objmix = value & 2 != 0;
-            if self.registers.control.has(Control::LCD) {
-                self.switch_on();
-            }
-            return;
+        let (old, new) = (self.registers.control, Control(value));
+        self.sync(now.saturating_sub(1));
+        if old.object_height() != new.object_height() {
+            self.catch_up_scan(t(5, 0));
         }
-        for dots in -4..=3 {
-            let mut mask = 0;
-            let on = |bit: u8| value & bit != 0;
-            for (bit, d) in [
-                (
-                    Control::BACKGROUND,
-                    if on(1) { t(20, -1) } else { t(21, 0) },
-                ),
-                (Control::OBJECTS, if on(2) { t(22, 0) } else { t(23, 0) }),
-                (Control::TALL_OBJECTS, t(24, 0)),
-                (
-                    Control::BACKGROUND_MAP | Control::WINDOW_MAP | Control::UNSIGNED_TILES,
-                    t(25, -1),
-                ),
-                (Control::WINDOW, if on(0x20) { t(26, 0) } else { t(27, 0) }),
-            ] {
-                if d == dots {
-                    mask |= bit;
-                }
-            }
-            let mix = dots == if on(2) { t(28, 0) } else { t(29, 0) };
-            if mask != 0 || mix {
-                self.sync(now.saturating_add_signed(dots));
-                if mask & Control::TALL_OBJECTS & (value ^ self.registers.control.0) != 0 {
-                    self.catch_up_scan();
-                }
-                self.land(now.saturating_add_signed(dots), |registers| {
-                    registers.control.0 = registers.control.0 & !mask | value & mask;
-                    if mix {
-                        registers.objmix = value & 2 != 0;
-                    }
-                });
-            }
+        self.land(now.saturating_sub(1), |registers| registers.control = new);
+        if self.event != Event::DrawDot {
+            self.window.follow(new);
         }
-        self.sync(now.saturating_add_signed(t(30, 1)));
-        self.compare_wy();
-        if value & Control::LCD == 0 {
-            self.land(now, |registers| registers.control.0 = value);
-            self.switch_off();
+        self.land(now, |registers| registers.mixer_control = new);
+        match (self.is_on(), new.has(Control::LCD)) {
+            (false, true) => self.switch_on(),
+            (true, false) => self.switch_off(),
+            _ => { self.sync(now + t(30,0) as u64); self.compare_wy() },
         }
     }
 

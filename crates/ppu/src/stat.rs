@@ -7,7 +7,8 @@ pub(crate) const VBLANK: u8 = 0x10;
 /// A short pulse as LY steps, not the whole of mode 2.
 pub(crate) const LINE_START: u8 = 0x20;
 pub(crate) const LY_MATCH: u8 = 0x40;
-pub(crate) const ALL_SOURCES: u8 = HBLANK | VBLANK | LINE_START | LY_MATCH;
+pub(crate) const MODES: u8 = HBLANK | VBLANK | LINE_START;
+pub(crate) const ALL_SOURCES: u8 = MODES | LY_MATCH;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Stat {

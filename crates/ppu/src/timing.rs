@@ -15,8 +15,8 @@ const LAST_LINE: u8 = 153;
 /// The length of a frame.
 pub const DOTS_PER_FRAME: u64 = DOTS_PER_LINE * (LAST_LINE as u64 + 1);
 
-/// Modes and the LY comparison follow LY by a dot, so the CPU sees them an M-cycle after it.
-const MODE_CHANGE_DOT: u64 = 1;
+/// Modes and the LY comparison follow LY by two dots, so the CPU sees them an M-cycle after it.
+const MODE_CHANGE_DOT: u64 = 2;
 /// The OAM scan ends and the pipeline starts.
 pub(crate) const DRAW_DOT: u64 = 80;
 /// LY reads 153 for one M-cycle, then 0.
@@ -76,7 +76,7 @@ impl Ppu {
                 }
                 Event::WrapComparedLy => {
                     self.stat.compared_ly = 0;
-                    self.schedule(Event::CompareWrappedLy, COMPARED_LY_WRAP_DOT + u(1, 1));
+                    self.schedule(Event::CompareWrappedLy, COMPARED_LY_WRAP_DOT + MODE_CHANGE_DOT);
                 }
                 Event::CompareWrappedLy => {
                     self.compare_ly();
@@ -115,14 +115,20 @@ impl Ppu {
         self.schedule(Event::ChangeMode, MODE_CHANGE_DOT);
     }
 
+    /// The sources change one after another, so the line can drop between two of them: HBlank
+    /// does not block LYC on the next line, nor LYC on line 143 VBlank.
     fn change_mode(&mut self) {
         if self.line < FIRST_VBLANK_LINE {
-            self.set_sources(stat::ALL_SOURCES, stat::LINE_START | self.stat.comparison());
+            self.set_sources(stat::HBLANK, 0);
+            self.compare_ly();
+            self.set_sources(stat::MODES, stat::LINE_START);
             self.compare_wy();
+            self.window.start_line(self.registers.control); if self.line==0 {self.window.row=0;}
             self.schedule(Event::EndPulse, u(2, 4));
             return;
         }
-        self.set_sources(stat::ALL_SOURCES, stat::VBLANK | self.stat.comparison());
+        self.compare_ly();
+        self.set_sources(stat::MODES, stat::VBLANK);
         if self.line == FIRST_VBLANK_LINE {
             self.signals |= signal::VBLANK;
             self.window.start_frame();
@@ -185,7 +191,7 @@ impl Ppu {
 
     fn finish_drawing(&mut self) {
         self.record_objects();
-        self.window.end_activation();
+        
         self.pipeline = Pipeline::default();
         self.set_sources(stat::HBLANK, stat::HBLANK);
         self.schedule(Event::StepLy, DOTS_PER_LINE);
@@ -207,16 +213,14 @@ impl Ppu {
         self.first_line = true;
         self.scan.skip();
         self.start_picture();
-        self.compare_ly();
-        self.compare_wy();
-        self.schedule(Event::StartDrawing, self.draw_dot());
+        self.schedule(Event::StartDrawing, self.draw_dot());self.compare_ly(); self.compare_wy(); 
     }
 
     /// The LY comparison keeps its last result while the LCD is off (mooneye `stat_lyc_onoff`).
     pub(crate) fn switch_off(&mut self) {
         self.line = 0;
         self.stat.compared_ly = 0;
-        self.set_sources(!stat::LY_MATCH, 0);
+        self.set_sources(stat::MODES, 0);
         self.window = Window::default();
         self.pipeline = Pipeline::default();
         self.event = Event::BlankPicture;
@@ -240,9 +244,9 @@ impl Ppu {
 
     /// The boot ROM hands over late in line 153 (GBMicrotest `poweron_stat`).
     pub(crate) fn enter_post_boot_phase(&mut self) {
-        const POST_BOOT_DOT: u64 = 396;
+        const POST_BOOT_DOT: u64 = 400;
         self.line = LAST_LINE;
-        self.line_start = 0u64.wrapping_sub(POST_BOOT_DOT + 4u64.wrapping_mul(u(4, 0)));
+        self.line_start = 0u64.wrapping_sub(POST_BOOT_DOT);
         self.stat.sources = stat::VBLANK | stat::LY_MATCH;
         self.screen.warmed_up = true;
         self.schedule(Event::StepLy, DOTS_PER_LINE);
@@ -264,7 +268,7 @@ impl Ppu {
     }
 
     #[inline]
-    fn set_sources(&mut self, mask: u8, levels: u8) {
+    pub(crate) fn set_sources(&mut self, mask: u8, levels: u8) {
         self.change_stat(|stat| stat.sources = stat.sources & !mask | levels);
     }
 
@@ -424,7 +428,7 @@ impl Ppu {
             }
             Event::DrawWholeLine => false,
             Event::WrapComparedLy => due_dot == COMPARED_LY_WRAP_DOT,
-            Event::CompareWrappedLy => due_dot == COMPARED_LY_WRAP_DOT + 1,
+            Event::CompareWrappedLy => due_dot == COMPARED_LY_WRAP_DOT + MODE_CHANGE_DOT,
         };
         event_fits
             && self.line <= LAST_LINE
