@@ -39,7 +39,7 @@ impl Pulse {
             envelope: Envelope::faded(0xF3),
             frequency: Frequency(0x7C1),
             duty: 2,
-            timer: Timer { until_step: 28 },
+            timer: Timer { until_step: 24 },
             position: 2,
             high: false,
         }
