@@ -1,1 +1,30 @@
-//! Hitboxes and contacts from the pictures of a running Game Boy.
+//! Hitboxes and contacts from the pictures of a running Game Boy: frames in, geometry out.
+//!
+//! A [`Tracker`] is passed to [`bus::Machine::run_frame`] as its probe, and keeps the [`Scene`] of
+//! the picture on show. A [`Profile`] tells it a game's boxes and rules; without one it groups the
+//! hardware objects by itself. `examples/hitboxes.rs` is a whole program.
+
+#![forbid(unsafe_code)]
+
+mod audit;
+mod contacts;
+mod follower;
+mod geometry;
+mod grouping;
+mod log;
+mod pixels;
+mod profile;
+mod recent;
+mod scene;
+mod starter;
+mod symbols;
+mod tracker;
+
+pub use audit::{Audit, AuditReport, Counts, PairReport, PoseReport};
+pub use geometry::{Point, Rect};
+pub use profile::{Profile, ProfileError};
+pub use recent::{ContactEvent, Onsets, RecentContacts};
+pub use scene::{BoxId, Contact, Entity, Hitbox, Label, Scene, Sweep, Tunnel};
+pub use starter::starter_profile;
+pub use symbols::{Location, SymbolError, Symbols};
+pub use tracker::Tracker;

@@ -1,0 +1,315 @@
+//! Finds a profile's entities in a picture and its sample of memory.
+
+use arrayvec::ArrayVec;
+use ppu::{DrawnObject, Frame, Object};
+
+use super::binding::{Binding, Member, Slots};
+use super::ticks::{Sighting, Track};
+use crate::profile::schema::{Anchor, Kind, Origin, Pose};
+use crate::profile::value::{Tests, Value};
+use crate::{Point, Rect};
+
+/// Games hide an object at an OAM x of 0, or somewhere past this. One that has only just left
+/// the screen, at 168, is still in play.
+const PARKED_X: u8 = 200;
+/// An object further than this from the rest of its entity is a hidden part.
+const LARGEST_ART: i32 = 96;
+
+/// An entity's position, and its first object with that object's slot.
+type Place = (Point, Option<(u8, Object)>);
+
+/// One picture, as a profile sees it.
+pub(super) struct Survey<'a> {
+    pub binding: &'a Binding,
+    pub frame: &'a Frame,
+    pub sample: &'a [u8],
+}
+
+impl Survey<'_> {
+    /// Sets what is `drawn` of each track, and the member that each object is the art of.
+    pub fn locate(&self, tracks: &mut [Track], owners: &mut Vec<Option<usize>>) {
+        owners.clear();
+        owners.resize(self.frame.objects().len(), None);
+        let mut has_memory_anchors = false;
+        let mut first = 0;
+        for members in self
+            .binding
+            .members
+            .chunk_by(|one, next| one.kind == next.kind)
+        {
+            let kind = self.binding.kind_of(&members[0]);
+            let tracks = &mut tracks[first..first + members.len()];
+            if !self.frame.lcd_on() || !kind.when.pass(self.sample, 0) {
+                tracks.iter_mut().for_each(|track| track.drawn = None);
+            } else if kind.objects.is_some() {
+                self.locate_crowd(members, first, tracks, owners);
+            } else {
+                has_memory_anchors |= kind.anchor() == Anchor::Memory;
+                for (id, (member, track)) in (first..).zip(members.iter().zip(tracks)) {
+                    let place = self.place(member, id, owners);
+                    track.drawn = place.map(|place| self.sighting(member, place));
+                }
+            }
+            first += members.len();
+        }
+        if has_memory_anchors {
+            self.share_out_art(tracks, owners);
+        }
+    }
+
+    fn place(&self, member: &Member, id: usize, owners: &mut [Option<usize>]) -> Option<Place> {
+        let kind = self.binding.kind_of(member);
+        if !kind.active.pass(self.sample, member.index) {
+            return None;
+        }
+        let (place, art) = match kind.anchor() {
+            Anchor::Slots => {
+                let first = member
+                    .first_slot
+                    .filter(|_| kind.anchor != Some(Origin::Corner));
+                (
+                    self.place_of_objects(kind, member.slots, first)?,
+                    member.slots,
+                )
+            }
+            Anchor::Tiles => {
+                let slots = self
+                    .slots_with_tiles(member)
+                    .fold(0, |all, slot| all | slot);
+                (self.place_of_objects(kind, slots, None)?, slots)
+            }
+            Anchor::Memory => {
+                let is_named = kind.slots.is_some() && kind.tiles.is_none();
+                let art = if is_named { member.slots } else { 0 };
+                ((self.position_in_memory(member)?, None), art)
+            }
+        };
+        self.claim(art, id, owners);
+        Some(place)
+    }
+
+    fn claim(&self, slots: Slots, id: usize, owners: &mut [Option<usize>]) {
+        for (drawn, owner) in self.frame.objects().iter().zip(owners) {
+            if is_among(drawn, slots) {
+                owner.get_or_insert(id);
+            }
+        }
+    }
+
+    /// The slots that show a member's tiles, each as a set of one.
+    fn slots_with_tiles(&self, member: &Member) -> impl Iterator<Item = Slots> {
+        let kind = self.binding.kind_of(member);
+        each_slot(member.slots).filter_map(move |slot| {
+            let object = self.frame.oam_entry(slot.into());
+            (object.y != 0 && allows_tile(kind, object)).then_some(1 << slot)
+        })
+    }
+
+    /// The place of the object in slot `first`, or without that, the corner of them all.
+    fn place_of_objects(&self, kind: &Kind, slots: Slots, first: Option<u8>) -> Option<Place> {
+        let drawn = || {
+            self.frame
+                .objects()
+                .iter()
+                .filter(move |drawn| is_among(drawn, slots))
+        };
+        let seen = drawn()
+            .find(|drawn| (1..PARKED_X).contains(&drawn.object.x))?
+            .object;
+        let object_in = |slot: u8| match drawn().find(|drawn| drawn.slot == slot) {
+            Some(drawn) => drawn.object,
+            None => self.frame.oam_entry(slot.into()),
+        };
+        // A part that has left by the top or the left has wrapped around to a high coordinate.
+        let from_seen = |object: Object| {
+            let along = |to: u8, from: u8| i32::from(to.wrapping_sub(from) as i8);
+            Point::new(along(object.x, seen.x), along(object.y, seen.y))
+        };
+        let (slot, step) = match first {
+            Some(slot) => (slot, from_seen(object_in(slot))),
+            None => each_slot(slots)
+                .map(|slot| (slot, object_in(slot)))
+                .filter(|(_, object)| object.y != 0 || seen.y <= 2 * self.frame.object_height())
+                .map(|(slot, object)| (slot, from_seen(object)))
+                .filter(|(_, step)| step.reach() <= LARGEST_ART)
+                .reduce(|(slot, a), (_, b)| (slot, Point::new(a.x.min(b.x), a.y.min(b.y))))?,
+        };
+        let position = Point::new(seen.left(), seen.top()) + step + kind.offset();
+        Some((position, Some((slot, object_in(slot)))))
+    }
+
+    fn position_in_memory(&self, member: &Member) -> Option<Point> {
+        let kind = self.binding.kind_of(member);
+        let along = |value: &Option<Value>, camera: &Option<Value>, offset: i32, screen: usize| {
+            let world = offset
+                + value
+                    .as_ref()
+                    .map_or(Some(0), |v| v.read(self.sample, member.index))?;
+            let Some(camera) = camera.as_ref().filter(|_| kind.scrolls()) else {
+                return Some(world);
+            };
+            let period = value
+                .iter()
+                .map(Value::period)
+                .fold(camera.period(), i32::min);
+            let middle = screen as i32 / 2;
+            Some(middle + nearest_to_zero(world - camera.read(self.sample, 0)? - middle, period))
+        };
+        let (camera, offset) = (&self.binding.document().camera, kind.offset());
+        Some(Point::new(
+            along(&kind.x, &camera.x, offset.x, ppu::WIDTH)?,
+            along(&kind.y, &camera.y, offset.y, ppu::HEIGHT)?,
+        ))
+    }
+
+    /// Entities found by tile have no fixed slots, so each keeps the number of the nearest one
+    /// in the picture before.
+    fn locate_crowd(
+        &self,
+        members: &[Member],
+        first: usize,
+        tracks: &mut [Track],
+        owners: &mut [Option<usize>],
+    ) {
+        let kind = self.binding.kind_of(&members[0]);
+        let slots: ArrayVec<Slots, { Object::SLOTS }> =
+            self.slots_with_tiles(&members[0]).collect();
+        let groups = slots
+            .chunks(kind.objects.unwrap_or(1).into())
+            .take(members.len());
+        let mut groups: ArrayVec<(Slots, Place), { Object::SLOTS }> = groups
+            .filter(|_| kind.active.pass(self.sample, 0))
+            .map(|group| group.iter().fold(0, |all, slot| all | slot))
+            .filter_map(|slots| Some((slots, self.place_of_objects(kind, slots, None)?)))
+            .collect();
+        let before: ArrayVec<_, { Object::SLOTS }> =
+            tracks.iter_mut().map(|track| track.drawn.take()).collect();
+
+        let close = [0, 2, 8, kind.max_step()].map(|reach| Some(reach.min(kind.max_step())));
+        // Last, newcomers take numbers that were free, or else any that is left.
+        for reach in close.into_iter().chain([None, Some(i32::MAX)]) {
+            groups.retain(|&mut (slots, place)| {
+                let distance =
+                    |index: usize| before[index].map(|old| (old.position - place.0).reach());
+                let fits = |&index: &usize| {
+                    tracks[index].drawn.is_none()
+                        && distance(index).is_some() == reach.is_some()
+                        && distance(index) <= reach
+                };
+                let Some(index) = (0..tracks.len()).filter(fits).min_by_key(|&i| distance(i))
+                else {
+                    return true;
+                };
+                tracks[index].drawn = Some(self.sighting(&members[index], place));
+                self.claim(slots, first + index, owners);
+                false
+            });
+        }
+    }
+
+    /// Gives the objects that are left to entities in memory, whose poses may depend on them.
+    fn share_out_art(&self, tracks: &mut [Track], owners: &mut [Option<usize>]) {
+        let in_memory = |member: &Member| self.binding.kind_of(member).anchor() == Anchor::Memory;
+        let members = || {
+            self.binding
+                .members
+                .iter()
+                .enumerate()
+                .filter(|(_, m)| in_memory(m))
+        };
+        for (drawn, owner) in self.frame.objects().iter().zip(owners.iter_mut()) {
+            if owner.is_none() {
+                let bids = members().filter_map(|(id, member)| {
+                    Some((self.bid(member, tracks[id].drawn?.position, drawn)?, id))
+                });
+                *owner = bids.min().map(|(_, id)| id);
+            }
+        }
+        for (id, member) in members() {
+            let art = self.frame.objects().iter().zip(&*owners);
+            let art = art.filter_map(|(drawn, &owner)| (owner == Some(id)).then_some(drawn));
+            let first = art
+                .min_by_key(|drawn| drawn.slot)
+                .map(|drawn| (drawn.slot, drawn.object));
+            let first = member
+                .first_slot
+                .filter(|_| self.binding.kind_of(member).tiles.is_none())
+                .map(|slot| (slot, self.frame.oam_entry(slot.into())))
+                .or(first);
+            if let Some(sighting) = &mut tracks[id].drawn {
+                *sighting = self.sighting(member, (sighting.position, first));
+            }
+        }
+    }
+
+    /// How well an object suits a member at `position`; the lowest bid wins.
+    fn bid(&self, member: &Member, position: Point, drawn: &DrawnObject) -> Option<(bool, i32)> {
+        /// How far outside its boxes an entity's own tiles are looked for.
+        const MARGIN: i32 = 16;
+
+        let kind = self.binding.kind_of(member);
+        let is_guess = kind.tiles.is_none();
+        let extent = kind.extent.unwrap_or_default().moved(position);
+        let cell = Rect::of_object(drawn);
+        let suits = extent.grown(if is_guess { 0 } else { MARGIN }).overlaps(cell)
+            && is_among(drawn, member.slots)
+            && allows_tile(kind, drawn.object)
+            // A wall or goal has no art, and must not take that of whatever touches it.
+            && (kind.x.is_some() || kind.y.is_some());
+        let Point { x, y } = extent.centre() - cell.centre();
+        suits.then(|| (is_guess, x.abs() + y.abs()))
+    }
+
+    fn sighting(&self, member: &Member, (position, first): Place) -> Sighting {
+        let kind = self.binding.kind_of(member);
+        let object = first.map(|(_, object)| object);
+        let flips = object.map_or([false; 2], |object| [object.flips_x(), object.flips_y()]);
+        let matches = |pose: &Pose| {
+            pose.tiles
+                .as_ref()
+                .is_none_or(|tiles| object.is_some_and(|o| tiles.contains(o.tile)))
+                && pose.flip_x.is_none_or(|wanted| wanted == flips[0])
+                && pose.flip_y.is_none_or(|wanted| wanted == flips[1])
+                && pose.when.pass(self.sample, member.index)
+        };
+        let flipped = |tests: &Tests, flip: bool| {
+            if tests.is_empty() {
+                flip
+            } else {
+                tests.pass(self.sample, member.index)
+            }
+        };
+        Sighting {
+            position,
+            pose: kind.poses.iter().position(matches).map(|index| index as u8),
+            flipped: [
+                flipped(&kind.mirror.x_when, flips[0]),
+                flipped(&kind.mirror.y_when, flips[1]),
+            ],
+            object: first.map(|(slot, object)| (slot, object.tile)),
+        }
+    }
+}
+
+/// Of the numbers that equal `number` when wrapped at `period`, the one nearest to 0.
+pub(super) fn nearest_to_zero(number: i32, period: i32) -> i32 {
+    (number + period / 2).rem_euclid(period) - period / 2
+}
+
+fn allows_tile(kind: &Kind, object: Object) -> bool {
+    kind.tiles
+        .as_ref()
+        .is_none_or(|tiles| tiles.contains(object.tile))
+}
+
+fn is_among(drawn: &DrawnObject, slots: Slots) -> bool {
+    slots >> drawn.slot & 1 != 0
+}
+
+fn each_slot(mut slots: Slots) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(move || {
+        let slot = (slots != 0).then(|| slots.trailing_zeros() as u8)?;
+        slots &= slots - 1;
+        Some(slot)
+    })
+}

@@ -1,0 +1,137 @@
+//! The `game` verdict: which entities each call was about, and which picture shows it.
+
+use serde::{Deserialize, Serialize};
+
+use super::binding::{Binding, Member};
+use super::calls::{Call, Clue};
+use super::samples::Samples;
+use super::ticks::Track;
+use crate::profile::probe::Side;
+
+/// How far past a pointer an entity's variable may be, if the size of its struct is not given.
+const LARGEST_STRUCT: u16 = 64;
+
+/// What the game's routines said in the tick on show.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Verdicts {
+    /// Pairs of members, the lower first, sorted.
+    hits: Vec<[usize; 2]>,
+    /// Pictures since they were first shown.
+    age: u8,
+    /// Whether the last picture left its calls for this one.
+    postponed: bool,
+}
+
+impl Verdicts {
+    /// Moves on to a new picture. `is_ahead` means that it may not yet show the tick that its
+    /// calls were made in.
+    pub fn advance(
+        &mut self,
+        binding: &Binding,
+        samples: &mut Samples,
+        tracks: &[Track],
+        is_ahead: bool,
+    ) {
+        self.age = self.age.saturating_add(1);
+        let (calls, _) = samples.calls();
+        self.postponed = !calls.is_empty() && is_ahead && !self.postponed;
+        if self.postponed {
+            return;
+        }
+        let frames = binding.document().timing.tick_frames;
+        // Calls that follow this closely are the rest of the same tick.
+        let keep_for = if calls.is_empty() {
+            frames.last
+        } else {
+            frames.first
+        };
+        if i32::from(self.age) >= keep_for {
+            self.hits.clear();
+        }
+        if calls.is_empty() {
+            return;
+        }
+        self.age = 0;
+        for (at, call) in calls.iter().enumerate().filter(|(_, call)| call.hit) {
+            if binding.document().probes[call.probe]
+                .when
+                .pass(samples.shown(), 0)
+            {
+                self.hits
+                    .extend(pair_of(call, &calls[..at], binding, tracks));
+            }
+        }
+        self.hits.sort_unstable();
+        self.hits.dedup();
+        samples.drop_shown_calls();
+    }
+
+    pub fn involve(&self, member: usize) -> bool {
+        self.hits.as_flattened().contains(&member)
+    }
+
+    /// None if no probe covers these two members.
+    pub fn between(&self, binding: &Binding, sample: &[u8], [a, b]: [usize; 2]) -> Option<bool> {
+        let has =
+            |side: &Side, member: usize| side.entity.kinds.contains(&binding.members[member].kind);
+        let mut probes = binding.document().probes.iter().zip(&binding.routines);
+        let is_covered = probes.any(|(probe, routine)| {
+            routine.is_some()
+                && probe.when.pass(sample, 0)
+                && (has(&probe.a, a) && has(&probe.b, b) || has(&probe.a, b) && has(&probe.b, a))
+        });
+        is_covered.then(|| self.hits.binary_search(&[a.min(b), a.max(b)]).is_ok())
+    }
+}
+
+fn pair_of(
+    call: &Call,
+    earlier: &[Call],
+    binding: &Binding,
+    tracks: &[Track],
+) -> Option<[usize; 2]> {
+    let probe = &binding.document().probes[call.probe];
+    let a_side = suspects(&probe.a, call.sides[0], binding, tracks);
+    let b_side = suspects(&probe.b, call.sides[1], binding, tracks);
+    let pairs = a_side.flat_map(|a| {
+        b_side
+            .clone()
+            .filter(move |&b| a != b)
+            .map(move |b| [a.min(b), a.max(b)])
+    });
+    // Calls that look alike take the pairs in turn.
+    let alike = earlier
+        .iter()
+        .filter(|other| (other.probe, other.sides) == (call.probe, call.sides));
+    pairs.cycle().nth(alike.count())
+}
+
+/// The members that fit a clue best.
+fn suspects(
+    side: &Side,
+    clue: Clue,
+    binding: &Binding,
+    tracks: &[Track],
+) -> impl Iterator<Item = usize> + Clone {
+    let misfit = move |rank: usize, id: usize, member: &Member| match clue {
+        Clue::Index(index) => (rank == usize::from(index)).then_some(0),
+        Clue::Pointer(pointer) => {
+            let kind = binding.kind_of(member);
+            let variable = kind.x.as_ref().or(kind.y.as_ref()).or(kind.active.first());
+            let distance = binding.address_of(variable, member)?.wrapping_sub(pointer);
+            (distance < kind.stride.unwrap_or(LARGEST_STRUCT)).then_some(distance.into())
+        }
+        Clue::Position(x, y) => {
+            let at = tracks[id].drawn?.position;
+            let along = |given: Option<i32>, at: i32| given.map_or(0, |given| given.abs_diff(at));
+            Some(along(x, at.x).saturating_add(along(y, at.y)))
+        }
+    };
+    let members = binding.members_of(&side.entity.kinds).enumerate();
+    let scored =
+        members.filter_map(move |(rank, (id, member))| Some((misfit(rank, id, member)?, id)));
+    let best = scored.clone().map(|(misfit, _)| misfit).min();
+    scored
+        .filter(move |&(misfit, _)| Some(misfit) == best)
+        .map(|(_, id)| id)
+}
