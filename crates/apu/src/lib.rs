@@ -27,8 +27,8 @@ use serde::{Deserialize, Serialize};
 
 pub use channel::ChannelStatus;
 use channel::{Channel, Noise, Pulse, Sweep, Wave};
-use output::{Mix, Mixer};
-use sequencer::{Sequencer, Step};
+use output::{Mix, Mixer, Track};
+use sequencer::{STEP_DOTS, Sequencer};
 
 /// The number of channels: two pulses, wave and noise, in that order.
 pub const CHANNELS: usize = 4;
@@ -50,6 +50,8 @@ struct Host {
 pub struct Apu {
     now: u64,
     powered: bool,
+    /// `STOP` holds the console's clock, and the APU with it.
+    stopped: bool,
     sequencer: Sequencer,
     sweep: Sweep,
     pulse1: Pulse,
@@ -90,18 +92,19 @@ impl Apu {
     /// Catches up with `now`. Extra calls change neither the state nor the samples.
     pub fn sync(&mut self, now: u64) {
         while self.now < now {
-            let until_event = self.sequencer.until_step().min(self.sweep.until_overflow());
-            let dots = (now - self.now).min(until_event.into()) as u32;
-            self.now += u64::from(dots);
-            self.run_channels(dots);
-            if self.sweep.advance(dots) {
-                self.pulse1.gate.close();
-                self.remix();
-            }
-            if self.sequencer.advance(dots) {
-                self.step_sequencer();
+            let longest = (now - self.now).min(STEP_DOTS.into()) as u32;
+            if self.stopped {
+                self.pass_time(longest);
+            } else {
+                self.run_to_event(longest);
             }
         }
+    }
+
+    /// Freezes the APU, as `STOP` does, or lets it go on. Audio is still made meanwhile.
+    pub fn set_stopped(&mut self, now: u64, stopped: bool) {
+        self.sync(now);
+        self.stopped = stopped;
     }
 
     /// DIV was written, so the divider is 0 at `now`. That can step the sequencer early.
@@ -134,7 +137,9 @@ impl Apu {
         match (hz, &mut self.host.mixer) {
             (None, mixer) => *mixer = None,
             (Some(hz), Some(mixer)) => mixer.set_rate(hz),
-            (Some(hz), None) => self.host.mixer = Some(Box::new(Mixer::new(hz, self.mix()))),
+            (Some(hz), None) => {
+                self.host.mixer = Some(Box::new(Mixer::new(hz, self.now, self.mix())));
+            }
         }
     }
 
@@ -161,7 +166,7 @@ impl Apu {
         self.host = std::mem::take(&mut from.host);
         let mix = self.mix();
         if let Some(mixer) = &mut self.host.mixer {
-            mixer.splice(mix);
+            mixer.splice(self.now, mix);
         }
     }
 
@@ -175,12 +180,26 @@ impl Apu {
             && self.noise.is_valid()
     }
 
-    /// Runs the channels through a stretch in which no register, volume or length changes.
-    fn run_channels(&mut self, dots: u32) {
+    /// Runs a stretch in which no volume, length or frequency changes, and whatever ends it.
+    fn run_to_event(&mut self, longest: u32) {
+        let until_event = self.sequencer.until_step().min(self.sweep.until_overflow());
+        let dots = longest.min(until_event);
         self.host.run(0, &mut self.pulse1, dots);
         self.host.run(1, &mut self.pulse2, dots);
         self.host.run(2, &mut self.wave, dots);
         self.host.run(3, &mut self.noise, dots);
+        self.pass_time(dots);
+        if self.sweep.advance(dots) {
+            self.pulse1.gate.close();
+            self.remix();
+        }
+        if self.sequencer.advance(dots) {
+            self.step_sequencer();
+        }
+    }
+
+    fn pass_time(&mut self, dots: u32) {
+        self.now += u64::from(dots);
         if let Some(mixer) = &mut self.host.mixer {
             mixer.advance(dots);
         }
@@ -191,23 +210,23 @@ impl Apu {
             return;
         }
         let step = self.sequencer.take_step();
+        let mut changed = false;
+        changed |= self.pulse1.envelope.clock(step);
+        changed |= self.pulse2.envelope.clock(step);
+        changed |= self.noise.envelope.clock(step);
         if step.clocks_length() {
-            self.pulse1.gate.clock_length();
-            self.pulse2.gate.clock_length();
-            self.wave.gate.clock_length();
-            self.noise.gate.clock_length();
+            changed |= self.pulse1.gate.clock_length();
+            changed |= self.pulse2.gate.clock_length();
+            changed |= self.wave.gate.clock_length();
+            changed |= self.noise.gate.clock_length();
         }
         if step.clocks_sweep() {
-            self.sweep.clock(&mut self.pulse1.frequency);
+            changed |= self.sweep.clock(&mut self.pulse1.frequency);
         }
-        self.clock_envelopes(step);
-        self.remix();
-    }
-
-    fn clock_envelopes(&mut self, step: Step) {
-        self.pulse1.envelope.clock(step);
-        self.pulse2.envelope.clock(step);
-        self.noise.envelope.clock(step);
+        // Reference mode does not rely on the reports.
+        if changed || self.host.reference {
+            self.remix();
+        }
     }
 
     /// Tells the mixer of any change that was not a channel's own edge.
@@ -238,18 +257,31 @@ impl Host {
         if !channel.is_playing() {
             return;
         }
-        let mut track = self.mixer.as_mut().and_then(|mixer| mixer.track(index));
         if self.reference {
-            for dot in 1..=dots {
-                if let (true, Some(track)) = (channel.tick(), &mut track) {
-                    track.set_level(dot, channel.level());
-                }
-            }
-        } else {
-            if let Some(track) = &mut track {
-                channel.trace(dots, |dot, level| track.set_level(dot, level));
-            }
-            channel.skip(dots);
+            return self.run_plainly(index, channel, dots);
         }
+        if channel.has_edges()
+            && let Some(track) = self.track(index)
+        {
+            channel.trace(dots, track);
+        }
+        channel.skip(dots);
+    }
+
+    #[cold]
+    fn run_plainly(&mut self, index: usize, channel: &mut impl Channel, dots: u32) {
+        let mut track = self.track(index);
+        for dot in 1..=dots {
+            if channel.tick()
+                && let Some(track) = &mut track
+            {
+                track.set_level(dot, channel.level());
+            }
+        }
+    }
+
+    #[inline]
+    fn track(&mut self, index: usize) -> Option<Track<'_>> {
+        self.mixer.as_mut()?.track(index)
     }
 }

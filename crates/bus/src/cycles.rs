@@ -102,12 +102,14 @@ impl sm83::Bus for Bus {
 
     fn stop_clock(&mut self) {
         self.reset_divider(Divider::HELD);
+        self.apu.set_stopped(self.now, true);
         self.ppu.stop_clock();
         self.collect_requests();
     }
 
     fn start_clock(&mut self) {
         self.reset_divider(Divider::reading(0, self.now));
+        self.apu.set_stopped(self.now, false);
         self.ppu.start_clock();
         self.collect_requests();
     }

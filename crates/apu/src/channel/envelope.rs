@@ -84,9 +84,12 @@ impl Envelope {
         self.finished = false;
     }
 
+    /// Says whether the volume moved.
+    ///
     /// With no pace the timer rests at 0, so giving it one moves the volume within two steps
     /// (SameSuite's channel_1_nrx2_speed_change).
-    pub fn clock(&mut self, step: Step) {
+    pub fn clock(&mut self, step: Step) -> bool {
+        let before = self.volume;
         if step.clocks_envelope_timer() {
             self.timer = self.timer.saturating_sub(1);
         } else if step.clocks_volume() && self.timer == 0 && self.pace() != 0 && !self.finished {
@@ -97,6 +100,7 @@ impl Envelope {
                 (false, _) => self.volume -= 1,
             }
         }
+        self.volume != before
     }
 
     pub fn is_valid(self) -> bool {

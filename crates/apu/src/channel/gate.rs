@@ -64,10 +64,13 @@ impl<const FULL: u16> Gate<FULL> {
         }
     }
 
-    pub fn clock_length(&mut self) {
-        if self.length_enabled && self.length > 0 {
-            self.length -= 1;
-            self.open &= self.length > 0;
+    /// Says whether the length has just run out.
+    pub fn clock_length(&mut self) -> bool {
+        if !self.length_enabled || self.length == 0 {
+            return false;
         }
+        self.length -= 1;
+        self.open &= self.length > 0;
+        self.length == 0
     }
 }

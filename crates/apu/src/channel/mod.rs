@@ -15,6 +15,7 @@ pub use sweep::Sweep;
 pub use wave::Wave;
 
 use crate::DOTS_PER_SECOND;
+use crate::output::Track;
 
 /// What a channel sounds like at an instant: its digital output in quarter steps.
 ///
@@ -44,7 +45,7 @@ pub struct ChannelStatus {
 }
 
 /// A source of sound. [`tick`](Self::tick) is the specification; [`trace`](Self::trace) and
-/// [`skip`](Self::skip) together are the shortcut. All three are for a channel that is playing.
+/// [`skip`](Self::skip) together are the shortcut. They are all for a channel that is playing.
 pub trait Channel {
     fn is_playing(&self) -> bool;
 
@@ -56,8 +57,11 @@ pub trait Channel {
     /// Runs one dot, and says whether the level is to be taken afresh.
     fn tick(&mut self) -> bool;
 
-    /// Reports the changes of level in the next `dots`, each with its distance from now.
-    fn trace(&self, dots: u32, set_level: impl FnMut(u32, Level));
+    /// Whether running can change the level.
+    fn has_edges(&self) -> bool;
+
+    /// Draws the edges of the next `dots`, without running them.
+    fn trace(&self, dots: u32, track: Track);
 
     /// Runs `dots` at once.
     fn skip(&mut self, dots: u32);

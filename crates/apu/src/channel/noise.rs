@@ -10,6 +10,7 @@ use super::lfsr::Lfsr;
 use super::timer::Timer;
 use super::{Channel, ChannelStatus, Control, Level, hertz};
 use crate::M_CYCLE;
+use crate::output::Track;
 use crate::sequencer::Sequencer;
 
 /// Shifts of 14 and 15 choose bits that the counter lacks, and so stop the noise.
@@ -129,25 +130,25 @@ impl Noise {
         (high as Level * weight + (1 << 15)) >> 16
     }
 
-    fn trace_edges(&self, dots: u32, mut set_level: impl FnMut(u32, Level)) {
+    fn trace_edges(&self, dots: u32, mut track: Track) {
         let mut lfsr = self.lfsr.clocked(self.is_narrow());
         let mut dot = self.dots_for(self.counts_until(1));
         while dot <= dots {
-            set_level(dot, self.envelope.level() * Level::from(lfsr.output()));
+            track.set_level(dot, self.envelope.level() * Level::from(lfsr.output()));
             let clocks = lfsr.clocks_to_edge();
             lfsr = lfsr.stride(clocks, self.is_narrow());
             dot += clocks * self.clock_period();
         }
     }
 
-    fn trace_groups(&self, dots: u32, group: u32, mut set_level: impl FnMut(u32, Level)) {
+    fn trace_groups(&self, dots: u32, group: u32, mut track: Track) {
         let counts = self.counts_until(group);
         let mut dot = self.dots_for(counts);
         for lfsr in self.lfsr.wide_states(self.clocks_in(counts), group) {
             if dot > dots {
                 break;
             }
-            set_level(dot, self.mean_level(lfsr, group));
+            track.set_level(dot, self.mean_level(lfsr, group));
             dot += group * self.clock_period();
         }
     }
@@ -188,13 +189,14 @@ impl Channel for Noise {
         bit_rose && self.counts_into(self.group()) == 0
     }
 
-    fn trace(&self, dots: u32, set_level: impl FnMut(u32, Level)) {
-        if self.envelope.volume() == 0 || !self.is_clocked() {
-            return;
-        }
+    fn has_edges(&self) -> bool {
+        self.envelope.volume() > 0 && self.is_clocked()
+    }
+
+    fn trace(&self, dots: u32, track: Track) {
         match self.group() {
-            1 => self.trace_edges(dots, set_level),
-            group => self.trace_groups(dots, group, set_level),
+            1 => self.trace_edges(dots, track),
+            group => self.trace_groups(dots, group, track),
         }
     }
 

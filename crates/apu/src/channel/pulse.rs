@@ -7,6 +7,7 @@ use super::gate::Gate;
 use super::timer::{Frequency, Timer};
 use super::{Channel, ChannelStatus, Control, Level, ULTRASONIC_DOTS, hertz};
 use crate::M_CYCLE;
+use crate::output::Track;
 use crate::sequencer::Sequencer;
 
 const STEPS: u32 = 8;
@@ -129,14 +130,15 @@ impl Channel for Pulse {
         steps
     }
 
-    fn trace(&self, dots: u32, mut set_level: impl FnMut(u32, Level)) {
-        if self.envelope.volume() == 0 || self.is_ultrasonic() {
-            return;
-        }
+    fn has_edges(&self) -> bool {
+        self.envelope.volume() > 0 && !self.is_ultrasonic()
+    }
+
+    fn trace(&self, dots: u32, mut track: Track) {
         let mut pattern = self.pattern_from(self.position + 1);
         let mut dot = self.timer.until_step;
         while dot <= dots {
-            set_level(dot, self.envelope.level() * Level::from(pattern & 1));
+            track.set_level(dot, self.envelope.level() * Level::from(pattern & 1));
             let steps_to_edge = (pattern ^ pattern >> 1).trailing_zeros() + 1;
             pattern = pattern.rotate_right(steps_to_edge);
             dot += steps_to_edge * self.period();

@@ -48,6 +48,10 @@ impl Sweep {
         if self.has_subtracted && value & SUBTRACTS == 0 {
             gate.close();
         }
+        // A sum that is under way never ends without a shift (SameSuite's channel_1_sweep_restart).
+        if self.shift() == 0 {
+            self.overflow_in = None;
+        }
     }
 
     pub fn trigger(&mut self, frequency: Frequency, sequencer: Sequencer) {
@@ -63,21 +67,24 @@ impl Sweep {
         }
     }
 
-    pub fn clock(&mut self, frequency: &mut Frequency) {
+    /// Says whether the frequency was written.
+    pub fn clock(&mut self, frequency: &mut Frequency) -> bool {
         self.timer = self.timer.saturating_sub(1);
         if self.timer > 0 {
-            return;
+            return false;
         }
         self.reload_timer();
         if !self.enabled || self.pace() == 0 {
-            return;
+            return false;
         }
         let next = self.sum();
-        if next.is_valid() && self.shift() != 0 {
+        let writes_back = next.is_valid() && self.shift() != 0;
+        if writes_back {
             self.shadow = next;
             *frequency = next;
         }
         self.check_overflow(CYCLES_AFTER_CLOCK);
+        writes_back
     }
 
     fn reload_timer(&mut self) {

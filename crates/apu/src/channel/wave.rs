@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::gate::Gate;
 use super::timer::{Frequency, Timer};
 use super::{Channel, ChannelStatus, Control, LEVEL_STEP, Level, ULTRASONIC_DOTS, hertz};
+use crate::output::Track;
 use crate::sequencer::Sequencer;
 
 const SAMPLES: u32 = 32;
@@ -187,15 +188,16 @@ impl Channel for Wave {
         self.fetching && !self.is_ultrasonic()
     }
 
-    fn trace(&self, dots: u32, mut set_level: impl FnMut(u32, Level)) {
-        if self.volume_code == 0 || self.is_ultrasonic() {
-            return;
-        }
+    fn has_edges(&self) -> bool {
+        self.volume_code > 0 && !self.is_ultrasonic()
+    }
+
+    fn trace(&self, dots: u32, mut track: Track) {
         let mut position = self.position;
         let mut dot = self.timer.until_step;
         while dot <= dots {
             position += 1;
-            set_level(dot, self.level_at(position));
+            track.set_level(dot, self.level_at(position));
             dot += self.period();
         }
     }

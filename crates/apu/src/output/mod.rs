@@ -78,13 +78,13 @@ pub struct Mixer {
 
 impl Mixer {
     /// Starts in silence, as if `mix` had always held.
-    pub fn new(hz: f64, mix: Mix) -> Self {
+    pub fn new(hz: f64, now: u64, mix: Mix) -> Self {
         let (place_per_dot, high_pass) = timing(hz);
         Self {
             mix,
             lanes: [Lane::SILENT; 2],
             high_pass,
-            place: 0,
+            place: place_in_block(now, place_per_dot),
             place_per_dot,
             backlog: Vec::new(),
         }
@@ -96,7 +96,9 @@ impl Mixer {
     }
 
     /// Goes on from another point in the game, without the click that a step to it would make.
-    pub fn splice(&mut self, mix: Mix) {
+    pub fn splice(&mut self, now: u64, mix: Mix) {
+        self.flush_to_backlog();
+        self.place = place_in_block(now, self.place_per_dot);
         self.mix = mix;
     }
 
@@ -207,6 +209,12 @@ fn timing(hz: f64) -> (u64, HighPass) {
     let dots_per_sample = f64::from(DOTS_PER_SECOND) / hz;
     let place_per_dot = (1u64 << FRACTION_BITS) as f64 / dots_per_sample;
     (place_per_dot.round() as u64, HighPass::new(dots_per_sample))
+}
+
+/// Samples fall on the same dots wherever a stream starts, so the audio after a loaded state is
+/// that of the unbroken run once the filter has settled.
+fn place_in_block(now: u64, place_per_dot: u64) -> u64 {
+    now.wrapping_mul(place_per_dot) % ((BLOCK as u64) << FRACTION_BITS)
 }
 
 /// Rounds to a 16-bit sample. Adding 1.5 * 2^23 leaves the whole number in a float's low bits,

@@ -164,6 +164,18 @@ fn nudging_the_rate_makes_no_click() {
 }
 
 #[test]
+fn audio_that_starts_late_joins_the_unbroken_stream() {
+    let (mut unbroken, mut late) = (square(77), square(77));
+    late.apu.set_sample_rate(None);
+    for rig in [&mut unbroken, &mut late] {
+        record(rig, 70_224);
+        rig.apu.set_sample_rate(Some(RATE));
+    }
+    let [expected, actual] = [unbroken, late].map(|mut rig| steady(&mut rig));
+    assert!(actual == expected);
+}
+
+#[test]
 fn a_loaded_apu_takes_over_the_audio_stream_and_mutes() {
     let mut old = square(128);
     old.apu.set_muted(2, true);

@@ -27,7 +27,8 @@ fn act(rig: &mut Rig, rng: &mut Rng, reads: &mut Vec<u8>) {
         1..8 => rig.write(&[(NR52, 0x80), (NR51, rng.u8(..))]),
         8..10 => rig.reset_divider(),
         10..12 => rig.apu.set_muted(channel, rng.u8(..4) == 0),
-        12..25 => reads.push(rig.read(rng.u16(NR10..WAVE_RAM + 16))),
+        12..14 => rig.set_stopped(rng.u8(..8) == 0),
+        14..25 => reads.push(rig.read(rng.u16(NR10..WAVE_RAM + 16))),
         25..55 => {
             // The highest notes and the fastest noise have paths of their own.
             let counts = 1 + (rng.u16(..2048) >> rng.u32(..11));

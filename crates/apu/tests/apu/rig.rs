@@ -60,6 +60,10 @@ impl Rig {
         self.apu.reset_divider(self.now);
     }
 
+    pub fn set_stopped(&mut self, stopped: bool) {
+        self.apu.set_stopped(self.now, stopped);
+    }
+
     pub fn wait(&mut self, dots: u64) {
         self.now += dots;
         self.apu.sync(self.now);

@@ -85,6 +85,16 @@ fn powering_on_with_the_dividers_bit_high_loses_a_step() {
 }
 
 #[test]
+fn nothing_counts_while_the_console_is_stopped() {
+    let mut rig = Rig::new();
+    play_for(&mut rig, 2);
+    rig.set_stopped(true);
+    rig.wait(SECOND + 100);
+    rig.set_stopped(false);
+    assert_eq!(rig.dots_until_stop(0), 3 * STEP);
+}
+
+#[test]
 fn the_sweep_adds_or_subtracts_at_its_pace() {
     for (sweep, expected) in [(0x22, [0x100, 0x140, 0x190]), (0x2A, [0x100, 0xC0, 0x90])] {
         let mut rig = sweeping(sweep, 0x100);
@@ -110,6 +120,17 @@ fn an_overflow_stops_the_channel_once_the_sum_is_done() {
     assert_eq!(sweeping(0x10, 0x400).dots_until_stop(0), 3 * STEP + 4);
     // The first sum fits, and the look-ahead after it does not.
     assert_eq!(sweeping(0x17, 0x7F0).dots_until_stop(0), 3 * STEP + 32);
+}
+
+#[test]
+fn clearing_the_shift_in_time_averts_an_overflow() {
+    for (sweep, survives) in [(0x00, true), (0x11, false)] {
+        let mut rig = sweeping(0x17, 0x7F0);
+        rig.wait(3 * STEP + 4);
+        rig.write(&[(NR10, sweep)]);
+        rig.wait(STEP);
+        assert_eq!(rig.is_playing(0), survives);
+    }
 }
 
 #[test]
