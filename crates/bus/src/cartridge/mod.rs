@@ -93,6 +93,22 @@ impl Cartridge {
         })
     }
 
+    /// The cartridge as a console finds it that is switched off at `now` and on again.
+    #[must_use]
+    pub fn after_power_off(&self, now: u64) -> Self {
+        let mut cartridge = self.clone();
+        cartridge.banking = Banking::new(self.mapper());
+        cartridge.map_rom();
+        if !self.has_battery() {
+            cartridge.ram.fill(OPEN_BUS);
+        }
+        if let Some(clock) = &mut cartridge.clock {
+            let [live, latched] = clock.times_at(now);
+            *clock = Clock::starting_at(0, live, latched);
+        }
+        cartridge
+    }
+
     /// What the ROM says about itself.
     pub fn header(&self) -> &Header {
         &self.board.header
