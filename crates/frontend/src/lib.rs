@@ -1,1 +1,15 @@
-//! A Game Boy emulator that shows hitboxes.
+//! The `pocketbox` program: a Game Boy emulator that shows hitboxes.
+//!
+//! Data flows one way. [`files`] loads a game into a [`session::Session`], which turns buttons into
+//! pictures and scenes. The [`overlay`] compositor draws those, for the window or for [`record`].
+
+mod cli;
+mod commands;
+pub mod files;
+pub mod overlay;
+pub mod palette;
+pub mod record;
+pub mod session;
+mod window;
+
+pub use cli::main;

@@ -1,0 +1,119 @@
+//! The command line: which command runs, and how it ends.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+use log::Level;
+
+use crate::commands::{audit, bench, info, print, run, starter};
+use crate::window::{self, PlayOptions};
+
+const PROGRAM: &str = "pocketbox";
+
+const EXAMPLES: &str = "\
+Examples:
+  pocketbox                                      play the bundled cartridge
+  pocketbox game.gb --profile game.toml          play with a hitbox profile
+  pocketbox run --frames 600 --overlay game --scale 3 --record demo.gif
+  pocketbox run game.gb --frames 3600 --input moves.txt --hitbox-log log.jsonl
+  pocketbox starter game.gb --frames 600         write a first profile, game.toml
+  pocketbox audit game.gb --frames 3600 --sheet poses.png
+
+Exit status: 0 when it ran, 1 for a file that cannot be used, 2 for wrong usage.";
+
+/// A Game Boy emulator that shows hitboxes. With no command, it plays in a window.
+#[derive(Parser)]
+#[command(name = PROGRAM, version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    play: PlayOptions,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run with no window, as fast as possible, and write pictures, sound, logs or a report
+    Run(Box<run::Options>),
+    /// Measure frames per second, with every picture and all sound made
+    Bench(bench::Options),
+    /// Report how well the hitboxes fit the art
+    Audit(audit::Options),
+    /// Write a first hitbox profile from what is on screen
+    Starter(starter::Options),
+    /// Print a ROM's header and anything odd about it
+    Info(info::Options),
+    /// Print a script that completes commands and options in a shell
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+}
+
+/// Runs the program with the process's arguments.
+pub fn main() -> ExitCode {
+    // Wrong usage exits here, with status 2.
+    let arguments = Arguments::parse();
+    start_logging();
+    match dispatch(arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            // Not through the log, which can be silenced; and `eprintln` panics on a closed pipe.
+            writeln!(io::stderr(), "error: {error:#}").ok();
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn dispatch(arguments: Arguments) -> Result<()> {
+    match arguments.command {
+        None => window::play(arguments.play),
+        Some(Command::Run(options)) => run::execute(&options),
+        Some(Command::Bench(options)) => bench::execute(&options),
+        Some(Command::Audit(options)) => audit::execute(&options),
+        Some(Command::Starter(options)) => starter::execute(&options),
+        Some(Command::Info(options)) => info::execute(&options),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), PROGRAM, &mut script);
+            print(script)
+        }
+    }
+}
+
+/// Warnings go to standard error, and `RUST_LOG` asks for more or fewer.
+fn start_logging() {
+    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("warn"))
+        .format(|out, record| match record.level() {
+            Level::Warn => writeln!(out, "warning: {}", record.args()),
+            level => writeln!(out, "{}: {}", level.as_str().to_lowercase(), record.args()),
+        })
+        .init();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_example_in_the_help_is_accepted() {
+        let command = Arguments::command();
+        let helps = command.get_subcommands().chain([&command]);
+        let text: String = helps
+            .filter_map(|command| Some(format!("{}\n", command.get_after_help()?)))
+            .collect();
+        let examples: Vec<_> = text
+            .lines()
+            .filter_map(|line| line.strip_prefix("  "))
+            .collect();
+        assert!(examples.len() > 10);
+        for example in examples {
+            let words = example.split("  ").next().unwrap().split(' ');
+            assert!(Arguments::try_parse_from(words).is_ok(), "{example}");
+        }
+    }
+}

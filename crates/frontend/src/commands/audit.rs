@@ -1,0 +1,63 @@
+//! `pocketbox audit`: how well the hitboxes fit the art.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use hitbox::Audit;
+
+use super::playback::{self, Observer, Playback};
+use super::print;
+use crate::files::check_writable;
+use crate::overlay::pose_sheet;
+use crate::record::save_screenshot;
+use crate::session::Session;
+
+const EXAMPLES: &str = "\
+Examples:
+  pocketbox audit --frames 3600 --sheet poses.png
+  pocketbox audit game.gb --frames 3600 --input moves.txt --profile old.toml --json";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Options {
+    #[command(flatten)]
+    playback: playback::Options,
+
+    /// Print JSON instead of text
+    #[arg(long)]
+    json: bool,
+
+    /// Draw every pose with its boxes
+    #[arg(long, value_name = "FILE.png")]
+    sheet: Option<PathBuf>,
+}
+
+pub fn execute(options: &Options) -> Result<()> {
+    let sheet = options.sheet.as_deref();
+    let mut playback = Playback::open(&options.playback, true, sheet.as_slice())?;
+    sheet.map(check_writable).transpose()?;
+    let mut audit = Audit::default();
+    playback.play(&mut audit)?;
+
+    let report = audit.report();
+    if let Some(path) = sheet {
+        let profile = report.profile.as_deref().unwrap_or("no profile");
+        let heading = format!("{} ({profile})", playback.session.name());
+        save_screenshot(path, &pose_sheet(&heading, &report.poses))?;
+    }
+    print(match options.json {
+        true => serde_json::to_string_pretty(&report)? + "\n",
+        false => report.to_string(),
+    })
+}
+
+impl Observer for Audit {
+    fn wants_pictures(&self) -> bool {
+        true
+    }
+
+    fn picture(&mut self, _: u64, session: &mut Session) -> Result<()> {
+        self.observe(session.scene(), session.machine());
+        Ok(())
+    }
+}

@@ -1,0 +1,45 @@
+//! The commands that need no window. The same arguments always give the same bytes.
+
+pub mod audit;
+pub mod bench;
+pub mod info;
+mod playback;
+mod progress;
+pub mod run;
+pub mod starter;
+
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::files::write_atomically;
+
+/// The sample rate of `--wav`, and of the sound that `bench` makes.
+const SAMPLE_RATE: u32 = 48_000;
+
+/// Writes to standard output. A reader that has seen enough, such as `head`, is no error.
+pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_ref()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+fn means_stdout(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The file that a `FILE|-` option names, if any.
+fn as_file(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|path| !means_stdout(path))
+}
+
+/// Writes what a `FILE|-` option asks for.
+fn write_or_print(path: &Path, text: &str) -> Result<()> {
+    match means_stdout(path) {
+        true => print(text),
+        false => write_atomically(path, text.as_bytes()),
+    }
+}

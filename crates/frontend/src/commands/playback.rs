@@ -1,0 +1,176 @@
+//! Running a game from an input file, which is what every headless command does.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use bus::{BREAK, CONTINUE, Flow, Marker};
+use bus::{CpuMode, Machine, Probe};
+
+use super::progress::Progress;
+use crate::files::input::InputScript;
+use crate::files::{self, refuse_overlap};
+use crate::session::{Session, Sources};
+
+/// What to run, and for how long.
+#[derive(clap::Args)]
+#[group(id = "playback")]
+pub struct Options {
+    /// How many frames to run, at 59.73 to a second
+    #[arg(long, value_name = "N")]
+    pub frames: u64,
+
+    /// Buttons to press: lines such as `200 start`, `210 -` and `240 right+a`
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub game: Sources,
+
+    /// Start from a state; --frames and --input count from there
+    #[arg(long, value_name = "FILE")]
+    pub load_state: Option<PathBuf>,
+
+    /// Turn every speed shortcut off; all output is the same
+    #[arg(long)]
+    reference: bool,
+}
+
+/// What a command does along the way.
+#[allow(unused_variables)]
+pub trait Observer {
+    /// Whether [`picture`](Self::picture) is to be called, which interrupts the machine.
+    fn wants_pictures(&self) -> bool {
+        false
+    }
+
+    /// Whether `LD B,B` ends the run.
+    fn stops_at_breakpoint(&self) -> bool {
+        false
+    }
+
+    /// Called for each finished picture, with the machine's number for the frame that it fell in.
+    fn picture(&mut self, frame: u64, session: &mut Session) -> Result<()> {
+        Ok(())
+    }
+
+    /// Called after each frame, and after the part of one that a breakpoint ended.
+    fn frame(&mut self, session: &mut Session) -> Result<Flow> {
+        Ok(CONTINUE)
+    }
+}
+
+impl Observer for () {}
+
+/// How a run ended.
+pub struct Ending {
+    /// How many frames it completed.
+    pub frames: u64,
+    pub at_breakpoint: bool,
+}
+
+/// A game that is ready to run.
+pub struct Playback<'a> {
+    pub session: Session,
+    options: &'a Options,
+    script: InputScript,
+}
+
+impl<'a> Playback<'a> {
+    /// Reads the inputs, and makes sure that none of `outputs` is among them.
+    pub fn open(options: &'a Options, tracking: bool, outputs: &[&Path]) -> Result<Self> {
+        let mut session = match tracking {
+            true => Session::open_strictly(options.game.clone())?,
+            false => Session::open(options.game.clone())?,
+        };
+        session.set_tracking(tracking);
+        session.machine_mut().set_reference(options.reference);
+        let script = options
+            .input
+            .as_deref()
+            .map(InputScript::read)
+            .transpose()?;
+
+        let mut inputs = session.files();
+        inputs.extend(options.input.iter().chain(&options.load_state).cloned());
+        refuse_overlap(&inputs, outputs)?;
+        if let Some(path) = &options.load_state {
+            files::state::load(path, &mut session)?;
+        }
+        Ok(Self {
+            session,
+            options,
+            script: script.unwrap_or_default(),
+        })
+    }
+
+    /// Runs the frames, unless the observer stops it early.
+    pub fn play(&mut self, observer: &mut impl Observer) -> Result<Ending> {
+        let progress = Progress::new(self.options.frames);
+        let first = self.session.machine().frame_number();
+        let mut lookout = Lookout {
+            wants_pictures: observer.wants_pictures(),
+            wants_breakpoint: observer.stops_at_breakpoint(),
+            ..Lookout::default()
+        };
+        for done in 0..self.options.frames {
+            progress.show(done);
+            let buttons = self.script.buttons_at(done);
+            self.session.machine_mut().set_buttons(buttons);
+            self.run_frame(&mut lookout, observer)?;
+            if observer.frame(&mut self.session)?.is_break() || lookout.saw_breakpoint {
+                break;
+            }
+        }
+        drop(progress);
+        self.warn_if_locked();
+        Ok(Ending {
+            frames: self.session.machine().frame_number() - first,
+            at_breakpoint: lookout.saw_breakpoint,
+        })
+    }
+
+    fn run_frame(&mut self, lookout: &mut Lookout, observer: &mut impl Observer) -> Result<()> {
+        let frame = self.session.machine().frame_number();
+        while self.session.machine().frame_number() == frame && !lookout.saw_breakpoint {
+            self.session.run_frame_with(lookout);
+            if std::mem::take(&mut lookout.saw_picture) {
+                observer.picture(frame, &mut self.session)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn warn_if_locked(&self) {
+        let machine = self.session.machine();
+        if machine.cpu_mode() == CpuMode::Locked {
+            let address = machine.registers().pc.wrapping_sub(1);
+            log::warn!(
+                "{}: the CPU locked up on the illegal opcode ${:02X} at ${address:04X}, bank {}",
+                self.session.sources().rom_name(),
+                machine.peek(address),
+                machine.cartridge().bank_at(address),
+            );
+        }
+    }
+}
+
+/// Hands control back when something happens that the observer wants to see.
+#[derive(Default)]
+struct Lookout {
+    wants_pictures: bool,
+    wants_breakpoint: bool,
+    saw_picture: bool,
+    saw_breakpoint: bool,
+}
+
+impl Probe for Lookout {
+    fn marker(&mut self, marker: Marker, _: &Machine) -> Flow {
+        self.saw_breakpoint |= self.wants_breakpoint && marker == Marker::Breakpoint;
+        if self.saw_breakpoint { BREAK } else { CONTINUE }
+    }
+
+    fn picture_finished(&mut self, _: &Machine) -> Flow {
+        self.saw_picture = self.wants_pictures;
+        if self.saw_picture { BREAK } else { CONTINUE }
+    }
+}

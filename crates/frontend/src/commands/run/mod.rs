@@ -1,0 +1,197 @@
+//! `pocketbox run`: a game run as fast as it goes, into files.
+
+mod interrupt;
+mod options;
+mod report;
+mod streams;
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use bus::{BREAK, CONTINUE, Flow};
+use ppu::Frame;
+
+use self::interrupt::Interrupt;
+pub use self::options::Options;
+use self::report::{Report, Serial, Stopped};
+use self::streams::{HitboxLog, Wav};
+use super::playback::{Ending, Observer, Playback};
+use super::write_or_print;
+use crate::files::battery::{BatteryFile, Clock, Stored};
+use crate::files::{self, check_writable};
+use crate::overlay::{Compositor, Size, View};
+use crate::record::{Recorder, save_screenshot};
+use crate::session::Session;
+
+pub fn execute(options: &Options) -> Result<()> {
+    // Nothing is written until every input has been read and every output looks possible.
+    let outputs = options.outputs();
+    let written = [&outputs, options.battery.as_deref().as_slice()].concat();
+    let mut playback = Playback::open(&options.playback, options.needs_tracking(), &written)?;
+    let has_state = options.playback.load_state.is_some();
+    let mut battery = match &options.battery {
+        Some(path) => open_battery(path, &mut playback.session, has_state)?,
+        None => None,
+    };
+    outputs.into_iter().try_for_each(check_writable)?;
+
+    let mut run = Run::start(options, &mut playback.session)?;
+    let ending = playback.play(&mut run);
+
+    // However the run ended, every file is completed before any error is reported.
+    let session = &playback.session;
+    let stored = match &mut battery {
+        Some(file) if !has_state || file.has_changes(session.machine()) => store(file, session),
+        _ => Ok(()),
+    };
+    let closed = run.close_streams();
+    let concluded = ending.and_then(|ending| match run.interrupt.has_come() {
+        true => Ok(()),
+        false => run.conclude(session, &ending),
+    });
+    stored.and(concluded).and(closed)?;
+    if run.interrupt.has_come() {
+        run.interrupt.deliver()?;
+    }
+    Ok(())
+}
+
+fn open_battery(
+    path: &Path,
+    session: &mut Session,
+    has_state: bool,
+) -> Result<Option<BatteryFile>> {
+    let cartridge = session.machine().cartridge();
+    if cartridge.ram().is_empty() && !cartridge.has_battery() {
+        log::warn!("{}: not used, as the cartridge has no RAM", path.display());
+        return Ok(None);
+    }
+    // A state has its own cartridge RAM, which the save must not replace.
+    let mut spare = has_state.then(|| session.machine().clone());
+    let machine = spare.as_mut().unwrap_or(session.machine_mut());
+    BatteryFile::open(path, machine, Clock::Emulated).map(Some)
+}
+
+fn store(file: &mut BatteryFile, session: &Session) -> Result<()> {
+    match file.store(session.machine())? {
+        Stored::InPlace => Ok(()),
+        elsewhere => bail!("{elsewhere}"),
+    }
+}
+
+/// The outputs of a run in progress.
+struct Run<'a> {
+    options: &'a Options,
+    compositor: Compositor,
+    log: Option<HitboxLog>,
+    wav: Option<Wav>,
+    recorder: Option<Recorder>,
+    /// The last picture recorded, when blending.
+    earlier: Option<Frame>,
+    serial: Serial,
+    has_hit: bool,
+    interrupt: Interrupt,
+}
+
+impl<'a> Run<'a> {
+    fn start(options: &'a Options, session: &mut Session) -> Result<Self> {
+        let create_wav = |path| Wav::create(path, session.machine_mut());
+        let create_recorder = |path| Recorder::create(path, Size::scaled(options.scale));
+        let mut run = Self {
+            options,
+            compositor: Compositor::new(options.palette),
+            log: options
+                .hitbox_log
+                .as_deref()
+                .map(HitboxLog::create)
+                .transpose()?,
+            wav: options.wav.as_deref().map(create_wav).transpose()?,
+            recorder: options.record.as_deref().map(create_recorder).transpose()?,
+            earlier: None,
+            serial: Serial::default(),
+            has_hit: false,
+            interrupt: Interrupt::default(),
+        };
+        if options.playback.frames == 0 {
+            run.record(session)?;
+        }
+        // A log is cut at a line's end anyway, but these would be lost or left with no header.
+        if run.wav.is_some() || run.recorder.is_some() || options.battery.is_some() {
+            run.interrupt.listen()?;
+        }
+        Ok(run)
+    }
+
+    fn record(&mut self, session: &Session) -> Result<()> {
+        let Some(recorder) = &mut self.recorder else {
+            return Ok(());
+        };
+        let view = View {
+            blend_with: self.earlier.as_ref(),
+            ..session.view(self.options.overlay)
+        };
+        recorder.push(
+            self.compositor
+                .compose(&view, Size::scaled(self.options.scale)),
+        )?;
+        self.earlier = self.options.blend.then(|| view.picture.clone());
+        Ok(())
+    }
+
+    fn close_streams(&mut self) -> Result<()> {
+        let log = self.log.as_mut().map_or(Ok(()), HitboxLog::flush);
+        let wav = self.wav.take().map_or(Ok(()), Wav::finish);
+        let recorder = self.recorder.take().map_or(Ok(()), Recorder::finish);
+        log.and(wav).and(recorder)
+    }
+
+    /// Writes the outputs that describe the end of the run.
+    fn conclude(&mut self, session: &Session, ending: &Ending) -> Result<()> {
+        let options = self.options;
+        if let Some(path) = &options.save_state {
+            files::state::save(path, session)?;
+        }
+        if let Some(path) = &options.screenshot {
+            let (view, size) = (session.view(options.overlay), Size::scaled(options.scale));
+            save_screenshot(path, self.compositor.compose(&view, size))?;
+        }
+        if let Some(path) = &options.report {
+            let stopped = match (ending.at_breakpoint, self.has_hit) {
+                (true, _) => Stopped::Breakpoint,
+                (_, true) => Stopped::Hit,
+                _ => Stopped::Frames,
+            };
+            let (machine, peeks) = (session.machine(), &options.peek);
+            let report = Report::new(ending.frames, stopped, machine, &self.serial, peeks);
+            write_or_print(path, &(serde_json::to_string(&report)? + "\n"))?;
+        }
+        Ok(())
+    }
+}
+
+impl Observer for Run<'_> {
+    fn wants_pictures(&self) -> bool {
+        self.log.is_some() || self.options.until_hit
+    }
+
+    fn stops_at_breakpoint(&self) -> bool {
+        self.options.until_breakpoint
+    }
+
+    fn picture(&mut self, frame: u64, session: &mut Session) -> Result<()> {
+        self.has_hit |= self.options.until_hit && session.scene().has_hit();
+        self.log
+            .as_mut()
+            .map_or(Ok(()), |log| log.push(frame, session))
+    }
+
+    fn frame(&mut self, session: &mut Session) -> Result<Flow> {
+        self.serial.add(&session.machine_mut().take_serial());
+        if let Some(wav) = &mut self.wav {
+            wav.push(session.machine_mut())?;
+        }
+        self.record(session)?;
+        let is_over = self.has_hit || self.interrupt.has_come();
+        Ok(if is_over { BREAK } else { CONTINUE })
+    }
+}

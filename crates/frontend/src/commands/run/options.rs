@@ -1,0 +1,108 @@
+//! The options of `pocketbox run`.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PathBufValueParser, TypedValueParser};
+
+use super::report::Peek;
+use crate::commands::{as_file, playback};
+use crate::overlay::Overlay;
+use crate::palette::Palette;
+use crate::record::Format;
+
+const MAX_SCALE: i64 = 32;
+
+const EXAMPLES: &str = "\
+Examples:
+  pocketbox run --frames 600 --overlay game --scale 3 --record demo.gif
+  pocketbox run game.gb --frames 3600 --input moves.txt --until-hit --save-state hit.state
+  pocketbox run game.gb --load-state hit.state --frames 0 --overlay game --screenshot hit.png
+  pocketbox run test.gb --frames 1500 --until-breakpoint --peek FF82:1 --report -";
+
+const STOPPING: &str = "Stopping early";
+const PICTURES: &str = "Pictures";
+const OUTPUTS: &str = "Other outputs";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Options {
+    #[command(flatten)]
+    pub playback: playback::Options,
+
+    /// Cartridge RAM to load and store; without this, no save is touched
+    #[arg(long, value_name = "FILE")]
+    pub battery: Option<PathBuf>,
+
+    /// Stop at `LD B,B`
+    #[arg(long, help_heading = STOPPING)]
+    pub until_breakpoint: bool,
+
+    /// Stop after the first frame with a hit
+    #[arg(long, help_heading = STOPPING)]
+    pub until_hit: bool,
+
+    /// Write the last finished picture
+    #[arg(long, value_name = "FILE.png", help_heading = PICTURES)]
+    pub screenshot: Option<PathBuf>,
+
+    /// Write an animation
+    #[arg(long, value_name = "FILE.png|FILE.gif", help_heading = PICTURES)]
+    #[arg(value_parser = PathBufValueParser::new().try_map(|path| Format::of(&path).map(|_| path)))]
+    pub record: Option<PathBuf>,
+
+    /// What pictures show on top
+    #[arg(long, default_value_t, help_heading = PICTURES)]
+    pub overlay: Overlay,
+
+    /// Pictures are 160x144 times this
+    #[arg(long, value_name = "N", default_value_t = 1, help_heading = PICTURES)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_SCALE))]
+    pub scale: u32,
+
+    /// grey, green, pocket, or four colours such as e0f8d0,88c070,346856,081820
+    #[arg(long, default_value_t, help_heading = PICTURES)]
+    pub palette: Palette,
+
+    /// Mix each recorded picture with the one before, which steadies flicker
+    #[arg(long, requires = "record", help_heading = PICTURES)]
+    pub blend: bool,
+
+    /// Write one JSON line of objects, boxes and contacts for each picture
+    #[arg(long, value_name = "FILE|-", help_heading = OUTPUTS)]
+    pub hitbox_log: Option<PathBuf>,
+
+    /// Write the sound, as 16-bit stereo at 48 kHz
+    #[arg(long, value_name = "FILE", help_heading = OUTPUTS)]
+    pub wav: Option<PathBuf>,
+
+    /// Write a state after the run
+    #[arg(long, value_name = "FILE", help_heading = OUTPUTS)]
+    pub save_state: Option<PathBuf>,
+
+    /// Write JSON: frames run, why it stopped, registers, serial output and peeks
+    #[arg(long, value_name = "FILE|-", help_heading = OUTPUTS)]
+    pub report: Option<PathBuf>,
+
+    /// Add memory to the report: hex address, decimal length; repeatable
+    #[arg(long, value_name = "ADDR:LEN", help_heading = OUTPUTS)]
+    pub peek: Vec<Peek>,
+}
+
+impl Options {
+    /// Whether anything depends on hitboxes. A state does: it carries the tracker's history.
+    pub fn needs_tracking(&self) -> bool {
+        let has_pictures = self.screenshot.is_some() || self.record.is_some();
+        has_pictures && self.overlay != Overlay::Off
+            || self.until_hit
+            || self.hitbox_log.is_some()
+            || self.save_state.is_some()
+    }
+
+    /// Every file that the run writes, apart from the battery save.
+    pub fn outputs(&self) -> Vec<&Path> {
+        let files = [&self.screenshot, &self.record, &self.wav, &self.save_state];
+        let printable = [&self.hitbox_log, &self.report].map(|path| as_file(path.as_deref()));
+        let paths = files.map(Option::as_deref).into_iter().chain(printable);
+        paths.flatten().collect()
+    }
+}

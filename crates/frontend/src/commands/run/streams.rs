@@ -1,0 +1,111 @@
+//! The hitbox log and the sound, which are written as the run goes.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use bus::Machine;
+use hound::{SampleFormat, WavSpec, WavWriter};
+
+use crate::commands::{SAMPLE_RATE, means_stdout};
+use crate::files::{Draft, cannot_write, create};
+use crate::session::Session;
+
+/// Large enough that system calls are a small part of a log's cost.
+const LOG_BLOCK_SIZE: usize = 128 << 10;
+/// A WAV file gives its size in 32 bits. This leaves room for the header and one more frame.
+const MAX_WAV_SAMPLES: u32 = (u32::MAX - (1 << 16)) / 2;
+
+pub struct HitboxLog {
+    path: PathBuf,
+    out: Box<dyn Write>,
+    lines: Vec<u8>,
+}
+
+impl HitboxLog {
+    pub fn create(path: &Path) -> Result<Self> {
+        Ok(Self {
+            out: match means_stdout(path) {
+                true => Box::new(io::stdout()),
+                false => Box::new(create(path)?),
+            },
+            path: path.to_owned(),
+            lines: Vec::new(),
+        })
+    }
+
+    pub fn push(&mut self, frame: u64, session: &mut Session) -> Result<()> {
+        session.write_log_line(frame, &mut self.lines);
+        match self.lines.len() {
+            ..LOG_BLOCK_SIZE => Ok(()),
+            _ => self.flush(),
+        }
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        let written = self.out.write_all(&self.lines);
+        self.lines.clear();
+        match written {
+            // The reader has seen enough, and the run's other outputs are still wanted.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            result => result.with_context(|| cannot_write(&self.path)),
+        }
+    }
+}
+
+pub struct Wav {
+    path: PathBuf,
+    draft: Draft,
+    writer: WavWriter<BufWriter<File>>,
+    samples: Vec<i16>,
+}
+
+impl Wav {
+    /// Starts the file, and the machine's sound.
+    pub fn create(path: &Path, machine: &mut Machine) -> Result<Self> {
+        let format = WavSpec {
+            channels: 2,
+            sample_rate: SAMPLE_RATE,
+            bits_per_sample: 16,
+            sample_format: SampleFormat::Int,
+        };
+        let draft = Draft::create(path)?;
+        let writer = WavWriter::new(draft.writer()?, format).with_context(|| cannot_write(path))?;
+        machine.apu_mut().set_sample_rate(Some(SAMPLE_RATE.into()));
+        Ok(Self {
+            path: path.to_owned(),
+            draft,
+            writer,
+            samples: Vec::new(),
+        })
+    }
+
+    pub fn push(&mut self, machine: &mut Machine) -> Result<()> {
+        self.samples.clear();
+        machine.apu_mut().take_samples(&mut self.samples);
+        if self.is_full() {
+            return Ok(());
+        }
+        let mut block = self.writer.get_i16_writer(self.samples.len() as u32);
+        self.samples
+            .iter()
+            .for_each(|&sample| block.write_sample(sample));
+        block.flush().with_context(|| cannot_write(&self.path))
+    }
+
+    pub fn finish(self) -> Result<()> {
+        if self.is_full() {
+            log::warn!(
+                "{}: cut at 4 GiB, the most that WAV allows",
+                self.path.display()
+            );
+        }
+        self.writer.finalize().context(cannot_write(&self.path))?;
+        self.draft.finish().context(cannot_write(&self.path))
+    }
+
+    fn is_full(&self) -> bool {
+        self.writer.len() > MAX_WAV_SAMPLES
+    }
+}

@@ -1,0 +1,5 @@
+//! The `pocketbox` program.
+
+fn main() -> std::process::ExitCode {
+    frontend::main()
+}

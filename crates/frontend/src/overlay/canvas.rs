@@ -1,0 +1,274 @@
+//! Shapes and text, in an image's own pixels. Everything is clipped to the image.
+//!
+//! Nothing is anti-aliased: edges stay on the game's pixel grid, and GIFs need few colours.
+
+use std::convert::Infallible;
+
+use embedded_graphics::mono_font::{MonoFont, MonoTextStyle};
+use embedded_graphics::pixelcolor::BinaryColor;
+use embedded_graphics::prelude::{DrawTarget, Drawable, OriginDimensions};
+use embedded_graphics::text::{Baseline, Text};
+use embedded_graphics::{Pixel as Dot, geometry};
+use hitbox::{Point, Rect};
+
+use super::{Image, Pixel};
+use crate::palette::rgb;
+
+/// A colour, and how much of what is under it it hides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Ink {
+    colour: [u8; 3],
+    /// Out of [`OPAQUE`].
+    cover: u16,
+}
+
+const OPAQUE: u16 = 256;
+
+impl Ink {
+    /// An opaque ink, from `0xRRGGBB`.
+    pub const fn new(hex: u32) -> Self {
+        Self::of(rgb(hex))
+    }
+
+    pub const fn of(colour: [u8; 3]) -> Self {
+        let cover = OPAQUE;
+        Self { colour, cover }
+    }
+
+    /// The same colour, hiding `percent` of what is under it.
+    pub const fn at(self, percent: u16) -> Self {
+        let cover = OPAQUE * percent / 100;
+        Self { cover, ..self }
+    }
+
+    fn paint(self, pixels: &mut [Pixel]) {
+        let [red, green, blue] = self.colour;
+        let added = [red, green, blue, u8::MAX].map(|channel| u16::from(channel) * self.cover);
+        for pixel in pixels {
+            for (channel, added) in pixel.iter_mut().zip(added) {
+                *channel = ((u16::from(*channel) * (OPAQUE - self.cover) + added) / OPAQUE) as u8;
+            }
+        }
+    }
+}
+
+/// A bitmap font, with each of its dots drawn as a square of `zoom` pixels.
+#[derive(Clone, Copy)]
+pub(super) struct Font {
+    pub face: &'static MonoFont<'static>,
+    pub zoom: i32,
+}
+
+impl Font {
+    pub fn width(self, text: &str) -> i32 {
+        text.chars().count() as i32 * self.face.character_size.width as i32 * self.zoom
+    }
+
+    pub fn height(self) -> i32 {
+        self.face.character_size.height as i32 * self.zoom
+    }
+}
+
+/// The rectangle of this size with its top left pixel at `corner`.
+pub(super) fn rect_at(corner: Point, width: i32, height: i32) -> Rect {
+    Rect::new(0, 0, width - 1, height - 1).moved(corner)
+}
+
+/// Draws on an image.
+pub(super) struct Canvas<'a>(pub &'a mut Image);
+
+impl Canvas<'_> {
+    pub fn bounds(&self) -> Rect {
+        let size = self.0.size();
+        rect_at(Point::default(), size.width as i32, size.height as i32)
+    }
+
+    fn clip(&self, rect: Rect) -> Option<Rect> {
+        let clipped = rect.intersection(self.bounds());
+        clipped.filter(|rect| rect.width() > 0 && rect.height() > 0)
+    }
+
+    pub fn fill(&mut self, rect: Rect, ink: Ink) {
+        let Some(rect) = self.clip(rect) else { return };
+        let rows = self.0.size().width as usize;
+        let rows = self.0.pixels_mut().chunks_mut(rows).skip(rect.y1 as usize);
+        for row in rows.take(rect.height() as usize) {
+            ink.paint(&mut row[rect.x1 as usize..=rect.x2 as usize]);
+        }
+    }
+
+    /// A fill with its corners cut by `radius` pixels.
+    pub fn fill_rounded(&mut self, rect: Rect, radius: i32, ink: Ink) {
+        let Rect { x1, y1, x2, y2 } = rect;
+        self.fill(Rect::new(x1, y1 + radius, x2, y2 - radius), ink);
+        for row in 0..radius {
+            let rise = f64::from(radius - row) - 0.25;
+            let inset = radius - (f64::from(radius).powi(2) - rise * rise).sqrt() as i32;
+            for y in [y1 + row, y2 - row] {
+                self.fill(Rect::new(x1 + inset, y, x2 - inset, y), ink);
+            }
+        }
+    }
+
+    /// A border just inside `rect`.
+    pub fn outline(&mut self, rect: Rect, thickness: i32, ink: Ink) {
+        for side in sides(rect, thickness) {
+            self.fill(side, ink);
+        }
+    }
+
+    /// A broken border just inside `rect`.
+    pub fn dashes(&mut self, rect: Rect, thickness: i32, dash: i32, ink: Ink) {
+        for (index, side) in sides(rect, thickness).into_iter().enumerate() {
+            self.pattern(side, ink, |at| {
+                let along = [at.x - rect.x1, at.y - rect.y1][index / 2];
+                along % (dash + (dash + 1) / 2) < dash
+            });
+        }
+    }
+
+    /// Diagonal stripes, `period` pixels apart. They move with the rectangle.
+    pub fn hatch(&mut self, rect: Rect, thickness: i32, period: i32, ink: Ink) {
+        let on_stripe = |at: Point| (at.x - rect.x1 + at.y - rect.y1) % period < thickness;
+        self.pattern(rect, ink, on_stripe);
+    }
+
+    fn pattern(&mut self, rect: Rect, ink: Ink, is_inked: impl Fn(Point) -> bool) {
+        let Some(rect) = self.clip(rect) else { return };
+        let width = self.0.size().width as usize;
+        for y in rect.y1..=rect.y2 {
+            for x in (rect.x1..=rect.x2).filter(|&x| is_inked(Point::new(x, y))) {
+                let index = y as usize * width + x as usize;
+                ink.paint(&mut self.0.pixels_mut()[index..=index]);
+            }
+        }
+    }
+
+    pub fn line(&mut self, from: Point, to: Point, thickness: i32, ink: Ink) {
+        let pen = |at| {
+            rect_at(
+                at - Point::new(thickness / 2, thickness / 2),
+                thickness,
+                thickness,
+            )
+        };
+        self.sweep(pen(from), pen(to), ink);
+    }
+
+    /// Fills all that a rectangle passes over on its straight way from `from` to `to`.
+    pub fn sweep(&mut self, from: Rect, to: Rect, ink: Ink) {
+        let Some(rows) = self.clip(from.union(to)) else {
+            return;
+        };
+        let between = |a: i32, b: i32, time: f64| a + (f64::from(b - a) * time).round() as i32;
+        for y in rows.y1..=rows.y2 {
+            // The part of the way for which the top is above this row and the bottom below it.
+            let (top_first, top_last) = times_not_above(from.y1 - y, to.y1 - y);
+            let (bottom_first, bottom_last) = times_not_above(y - from.y2, y - to.y2);
+            let [first, last] = [top_first.max(bottom_first), top_last.min(bottom_last)];
+            let left = between(from.x1, to.x1, first).min(between(from.x1, to.x1, last));
+            let right = between(from.x2, to.x2, first).max(between(from.x2, to.x2, last));
+            self.fill(Rect::new(left, y, right, y), ink);
+        }
+    }
+
+    pub fn text(&mut self, corner: Point, text: &str, font: Font, ink: Ink) {
+        let style = MonoTextStyle::new(font.face, BinaryColor::On);
+        let text = Text::with_baseline(text, geometry::Point::zero(), style, Baseline::Top);
+        let Ok(_) = text.draw(&mut Stencil(|x, y| {
+            let offset = Point::new(x * font.zoom, y * font.zoom);
+            self.fill(rect_at(corner + offset, font.zoom, font.zoom), ink);
+        }));
+    }
+}
+
+/// The top, bottom, left and right of a border, which do not overlap.
+fn sides(rect: Rect, thickness: i32) -> [Rect; 4] {
+    let Rect { x1, y1, x2, y2 } = rect;
+    let (top, left) = (y2.min(y1 + thickness - 1), x2.min(x1 + thickness - 1));
+    let bottom = (y2 - thickness).max(top) + 1;
+    let right = (x2 - thickness).max(left) + 1;
+    [
+        Rect::new(x1, y1, x2, top),
+        Rect::new(x1, bottom, x2, y2),
+        Rect::new(x1, top + 1, left, bottom - 1),
+        Rect::new(right, top + 1, x2, bottom - 1),
+    ]
+}
+
+/// The first and last time, from 0 to 1, at which a value on its way from `start` to `end` would
+/// round to zero or less.
+fn times_not_above(start: i32, end: i32) -> (f64, f64) {
+    let crossing = ((0.5 - f64::from(start)) / f64::from(end - start)).clamp(0.0, 1.0);
+    match end.cmp(&start) {
+        std::cmp::Ordering::Less => (crossing, 1.0),
+        std::cmp::Ordering::Equal => (0.0, 1.0),
+        std::cmp::Ordering::Greater => (0.0, crossing),
+    }
+}
+
+/// Hands each dot of a text to a closure.
+struct Stencil<F>(F);
+
+impl<F> OriginDimensions for Stencil<F> {
+    fn size(&self) -> geometry::Size {
+        geometry::Size::new_equal(i32::MAX as u32)
+    }
+}
+
+impl<F: FnMut(i32, i32)> DrawTarget for Stencil<F> {
+    type Color = BinaryColor;
+    type Error = Infallible;
+
+    fn draw_iter<I>(&mut self, dots: I) -> Result<(), Infallible>
+    where
+        I: IntoIterator<Item = Dot<BinaryColor>>,
+    {
+        dots.into_iter().for_each(|Dot(at, _)| self.0(at.x, at.y));
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::overlay::Size;
+
+    const HALF_WHITE: Ink = Ink::new(0xFFFFFF).at(50);
+
+    /// A 6x4 drawing in half-white ink: `#` where it went once, and `!` where more often.
+    fn drawing(draw: impl FnOnce(&mut Canvas)) -> Vec<String> {
+        let (width, height) = (6, 4);
+        let mut image = Image::new(Size { width, height });
+        draw(&mut Canvas(&mut image));
+        let sign = |pixel: &Pixel| match pixel[0] {
+            0 => '.',
+            127 => '#',
+            _ => '!',
+        };
+        (0..4)
+            .map(|y| image.row(y).iter().map(sign).collect())
+            .collect()
+    }
+
+    #[test]
+    fn an_outline_lies_inside_its_rectangle_and_is_clipped() {
+        let rows = drawing(|canvas| canvas.outline(Rect::new(-2, 1, 3, 3), 1, HALF_WHITE));
+        assert_eq!(rows, ["......", "####..", "...#..", "####.."]);
+    }
+
+    #[test]
+    fn an_outline_thicker_than_its_rectangle_paints_each_pixel_once() {
+        let rows = drawing(|canvas| canvas.outline(Rect::new(1, 1, 3, 2), 5, HALF_WHITE));
+        assert_eq!(rows, ["......", ".###..", ".###..", "......"]);
+    }
+
+    #[test]
+    fn a_sweep_covers_both_ends_and_the_way_between() {
+        let (from, to) = (Rect::new(0, 0, 1, 1), Rect::new(4, 2, 5, 3));
+        for (from, to) in [(from, to), (to, from)] {
+            let rows = drawing(|canvas| canvas.sweep(from, to, HALF_WHITE));
+            assert_eq!(rows, ["###...", "#####.", ".#####", "...###"]);
+        }
+    }
+}

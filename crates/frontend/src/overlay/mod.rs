@@ -1,0 +1,156 @@
+//! The one compositor: a picture and its hitboxes, drawn at any size for window and files alike.
+
+mod canvas;
+mod image;
+mod labels;
+mod marks;
+mod sheet;
+mod style;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use hitbox::{Point, Rect, Scene};
+use ppu::{Frame, HEIGHT, RgbPalette, WIDTH};
+use serde::{Deserialize, Serialize};
+
+pub use self::image::{Image, Pixel, Size};
+use self::marks::Painter;
+pub use self::sheet::pose_sheet;
+use self::style::Style;
+use crate::palette::Palette;
+
+/// What is drawn on top of the picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Overlay {
+    /// Nothing
+    #[default]
+    Off,
+    /// The profile's boxes, or with no profile, boxes around groups of objects
+    Game,
+    /// A box for each hardware object
+    Sprites,
+}
+
+impl Overlay {
+    /// The one that the overlay key goes on to.
+    #[must_use]
+    pub fn next(self) -> Self {
+        match self {
+            Self::Off => Self::Game,
+            Self::Game => Self::Sprites,
+            Self::Sprites => Self::Off,
+        }
+    }
+}
+
+impl fmt::Display for Overlay {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Off => "off",
+            Self::Game => "game",
+            Self::Sprites => "sprites",
+        })
+    }
+}
+
+/// What to draw.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    /// The LCD's picture.
+    pub picture: &'a Frame,
+    /// The picture before it, to mix in as the slow LCD did. It steadies games that flicker.
+    pub blend_with: Option<&'a Frame>,
+    /// The hitboxes that belong to `picture`.
+    pub scene: Option<&'a Scene>,
+    /// Which of them to show.
+    pub overlay: Overlay,
+    /// Screen pixels to point out, whatever the overlay.
+    pub highlight: Option<Rect>,
+}
+
+/// Draws views. It keeps only buffers between calls, so what it draws is never stale.
+pub struct Compositor {
+    palette: RgbPalette,
+    /// The picture at the game's own resolution.
+    screen: Image,
+    /// The picture to blend with.
+    earlier: Image,
+    /// The picture at any other resolution.
+    stretched: Image,
+}
+
+impl Compositor {
+    /// A compositor that shows shades in these colours.
+    pub fn new(palette: Palette) -> Self {
+        Self {
+            palette: RgbPalette::new(palette.0),
+            screen: Image::default(),
+            earlier: Image::default(),
+            stretched: Image::default(),
+        }
+    }
+
+    /// Changes the colours.
+    pub fn set_palette(&mut self, palette: Palette) {
+        self.palette = RgbPalette::new(palette.0);
+    }
+
+    /// Draws `view` so that it fills an image of `size`.
+    pub fn compose(&mut self, view: &View, size: Size) -> &Image {
+        colour(view.picture, &self.palette, &mut self.screen);
+        if let Some(earlier) = view.blend_with {
+            colour(earlier, &self.palette, &mut self.earlier);
+            let channels = self.screen.pixels_mut().as_flattened_mut().iter_mut();
+            for (channel, &earlier) in channels.zip(self.earlier.rgba()) {
+                *channel = channel.midpoint(earlier);
+            }
+        }
+        let image = if size == self.screen.size() {
+            &mut self.screen
+        } else {
+            stretch(&self.screen, size, &mut self.stretched);
+            &mut self.stretched
+        };
+
+        let mut painter = Painter::new(image);
+        if let Some(scene) = view.scene.filter(|_| view.overlay != Overlay::Off) {
+            painter.geometry(scene, view.overlay);
+            painter.words(scene, view.overlay);
+        }
+        if let Some(rect) = view.highlight {
+            painter.highlight(rect);
+        }
+        image
+    }
+}
+
+fn colour(picture: &Frame, palette: &RgbPalette, image: &mut Image) {
+    image.resize(Size::scaled(1));
+    if let Some(bytes) = image.pixels_mut().as_flattened_mut().first_chunk_mut() {
+        picture.write_rgba(palette, bytes);
+    }
+}
+
+/// Enlarges with sharp pixels, on the same grid as the overlay.
+fn stretch(screen: &Image, size: Size, image: &mut Image) {
+    image.resize(size);
+    let style = Style::new(size);
+    let edges: [Point; WIDTH + 1] =
+        std::array::from_fn(|at| style.corner_of(Point::new(at as i32, at as i32)));
+    let (width, pixels) = (size.width as usize, image.pixels_mut());
+    for y in 0..HEIGHT {
+        let rows = &mut pixels[edges[y].y as usize * width..edges[y + 1].y as usize * width];
+        let Some((first, rest)) = rows.split_at_mut_checked(width) else {
+            continue;
+        };
+        for (x, &pixel) in screen.row(y).iter().enumerate() {
+            first[edges[x].x as usize..edges[x + 1].x as usize].fill(pixel);
+        }
+        for row in rest.chunks_exact_mut(width.max(1)) {
+            row.copy_from_slice(first);
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! The headless commands, tested through the real program.
+
+mod commands;
+mod hitboxes;
+mod pictures;
+mod roms;
+mod run;
+#[cfg(unix)]
+mod safety;
+mod saves;
+mod support;
