@@ -39,7 +39,11 @@ fn noise<const N: usize>(seed: u32) -> [u8; N] {
 fn power_on_work_ram() -> [u8; 0x2000] {
     let noise: [u8; 0x2000] = noise(1);
     from_fn(|i| {
-        let lean = if (i >> 8 ^ i >> 11) & 1 == 0 { 0x00 } else { 0xFF };
+        let lean = if (i >> 8 ^ i >> 11) & 1 == 0 {
+            0x00
+        } else {
+            0xFF
+        };
         lean ^ 1u8.checked_shl((noise[i] / 4).into()).unwrap_or(0)
     })
 }
@@ -109,10 +113,10 @@ impl Bus {
 
     pub fn post_boot(cartridge: Cartridge) -> Self {
         let mut bus = Self::power_on(cartridge, None);
-        let divider = POST_BOOT_DIVIDER.wrapping_add((4 * ppu::tune::t(36, 0)) as u16);
+
         bus.ppu = Ppu::post_boot(post_boot_vram(&bus.cartridge), *bus.ppu.oam());
-        bus.apu = Apu::post_boot(divider);
-        bus.divider = Divider::reading(divider, 0);
+        bus.apu = Apu::post_boot(POST_BOOT_DIVIDER);
+        bus.divider = Divider::reading(POST_BOOT_DIVIDER, 0);
         bus.requests = POST_BOOT_REQUESTS;
         bus.high_ram[0x7A..0x7E].copy_from_slice(&STACK_RESIDUE);
         bus.update_direct_access();

@@ -1,9 +1,9 @@
 //! The CPU's M-cycles. An ordinary one is an array access and an addition.
 
 use ppu::OamAccess;
-use ppu::tune::u;
 
 use crate::divider::Divider;
+use crate::interrupts::{ACKNOWLEDGE_DELAY, HALTED_SAMPLE_DELAY};
 use crate::map::{Bus, HIGH_RAM};
 use crate::{Access, M_CYCLE};
 
@@ -72,11 +72,12 @@ impl sm83::Bus for Bus {
         self.now += M_CYCLE;
     }
 
-    /// A halted CPU samples two dots before a running one would.
     fn sleep(&mut self) -> bool {
         self.sync_dma(self.now);
-        self.update_requests(self.now + u(34, 2));
-        self.dma.postpone(M_CYCLE); self.now += M_CYCLE; self.pending() != 0
+        self.update_requests(self.now + HALTED_SAMPLE_DELAY);
+        self.dma.postpone(M_CYCLE);
+        self.now += M_CYCLE;
+        self.pending() != 0
     }
 
     #[inline]
@@ -91,7 +92,9 @@ impl sm83::Bus for Bus {
         self.write(address, value);
         (pending != 0).then(|| {
             let number = pending.trailing_zeros() as u8;
-            self.change_requests(start + u(35, 2), |requests| requests & !(1 << number));
+            self.change_requests(start + ACKNOWLEDGE_DELAY, |requests| {
+                requests & !(1 << number)
+            });
             number
         })
     }

@@ -23,7 +23,7 @@ struct Transfer {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Dma {
     /// A write redirects a running transfer at once.
- pub page: u8,
+    pub page: u8,
     running: Option<Transfer>,
     /// The running transfer goes on until this one starts (mooneye `oam_dma_restart`).
     starting: Option<Transfer>,
@@ -47,7 +47,11 @@ impl Dma {
 
     /// DMA sees only the cartridge's bus from $E000 up, where work RAM echoes.
     fn source(&self, index: u8) -> u16 {
-        let page = if self.page >= 0xE0 { self.page - 0x20 } else { self.page };
+        let page = if self.page >= 0xE0 {
+            self.page - 0x20
+        } else {
+            self.page
+        };
         u16::from_be_bytes([page, index])
     }
 

@@ -14,6 +14,14 @@ const TIMER: u8 = 0x04;
 const SERIAL: u8 = 0x08;
 const JOYPAD: u8 = 0x10;
 
+/// A write to IF wins over requests up to this many dots after its M-cycle's read would sample.
+pub(crate) const WRITE_DELAY: u64 = 1;
+/// So does a dispatch's clearing of its request, from its last push.
+pub(crate) const ACKNOWLEDGE_DELAY: u64 = 2;
+/// A halted CPU samples mid-cycle, two dots before a running one would (mooneye
+/// `hblank_ly_scx_timing`).
+pub(crate) const HALTED_SAMPLE_DELAY: u64 = 2;
+
 /// A notice for the probe that the PPU's own signals do not cover.
 pub(crate) const DMA_STARTED: u8 = 0x10;
 

@@ -1,7 +1,6 @@
 //! The memory map: which device answers at which address.
 
 use apu::Apu;
-use ppu::tune::{t, u};
 use ppu::{OamAccess, Ppu};
 use serde::{Deserialize, Serialize};
 
@@ -200,7 +199,7 @@ impl Bus {
                 self.timer.write(self.divider, address, value);
                 self.collect_requests();
             }
-            IF => self.change_requests(now + u(33, 1), |_| value),
+            IF => self.change_requests(now + interrupts::WRITE_DELAY, |_| value),
             0xFF10..0xFF40 => self.apu.write(now, address, value),
             DMA => self.start_dma(value),
             BOOT_ROM_OFF if value & 1 != 0 => {
@@ -208,7 +207,6 @@ impl Bus {
                 self.update_direct_access();
             }
             IE => {
-                let _ = t(0, 0);
                 self.high_ram[0x7F] = value;
                 self.schedule.limit = 0;
             }

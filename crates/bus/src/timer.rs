@@ -1,6 +1,5 @@
 //! TIMA, TMA and TAC.
 
-use ppu::tune::u;
 use serde::{Deserialize, Serialize};
 
 use crate::M_CYCLE;
@@ -38,7 +37,7 @@ impl Timer {
                     break;
                 }
                 (self.counter, self.requested) = (self.modulo, true);
-                self.reloaded_in = reload_at.next_multiple_of(M_CYCLE);
+                self.reloaded_in = reload_at;
                 self.reload_at = None;
             }
             let Some(tap) = self.tap() else { break };
@@ -61,14 +60,14 @@ impl Timer {
     fn count(&mut self) {
         self.counter = self.counter.wrapping_add(1);
         if self.counter == 0 {
-            self.reload_at = Some(self.now + u(32, 4));
+            self.reload_at = Some(self.now + M_CYCLE);
         }
     }
 
     /// When it next requests an interrupt.
     #[inline]
     pub fn next_event(&self, divider: Divider) -> u64 {
-        let after_overflow = |tap| self.overflow_at(divider, tap) + u(32, 4);
+        let after_overflow = |tap| self.overflow_at(divider, tap) + M_CYCLE;
         self.reload_at
             .or(self.tap().map(after_overflow))
             .unwrap_or(NEVER)

@@ -18,7 +18,7 @@ mod scan;
 mod screen;
 mod stat;
 mod timing;
-pub mod tune;
+
 mod whole_line;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

@@ -42,7 +42,7 @@ impl Ppu {
     /// Writes VRAM whatever the locks.
     #[inline]
     pub fn poke_vram(&mut self, address: u16, value: u8) {
-        self.protect_line();
+        self.leave_shortcut();
         self.vram[usize::from(address & 0x1FFF)] = value;
     }
 
@@ -73,26 +73,23 @@ impl Ppu {
         }
     }
 
-    /// DMA writes a byte of OAM at `now`, and holds OAM from then on.
+    /// DMA writes a byte of OAM in the M-cycle of `now`, and holds OAM from then on.
     pub fn dma_write(&mut self, now: u64, index: u8, value: u8) {
-        self.sync(now - 1); self.poke_oam(index, value);
+        self.sync(now - 1);
+        self.poke_oam(index, value);
         self.dma_index = Some(index);
     }
 
-    /// DMA lets go of OAM at `now`.
+    /// DMA lets go of OAM in the M-cycle of `now`.
     pub fn dma_release(&mut self, now: u64) {
-        self.sync(now - 1); self.catch_up_scan(0); self.dma_index = None;
+        self.sync(now - 1);
+        self.catch_up_scan();
+        self.dma_index = None;
     }
 
     pub(crate) fn before_oam_changes(&mut self) {
-        self.catch_up_scan(0);
+        self.catch_up_scan();
         self.leave_shortcut();
         self.line_index.height = None;
-    }
-
-    /// A write can get through on the first and last dots of drawing.
-    #[inline]
-    fn protect_line(&mut self) {
-        self.leave_shortcut();
     }
 }

@@ -1,7 +1,6 @@
 //! The OAM bug: an address in $FE00 to $FEFF during the scan corrupts the row being scanned
 //! (blargg `oam_bug`).
 
-use crate::tune::t;
 use crate::{Oam, Ppu};
 
 const ROW_BYTES: usize = 8;
@@ -22,7 +21,7 @@ impl Ppu {
     /// The CPU puts an address in OAM's page on the bus at `now`.
     pub fn touch_oam(&mut self, now: u64, access: OamAccess) {
         self.sync(now);
-        let row = ((self.dot() / 4) as i64 + t(31, 0)) as usize;
+        let row = (self.dot() / 4) as usize;
         if self.is_scanning() && self.dma_index.is_none() && (1..ROWS).contains(&row) {
             self.before_oam_changes();
             corrupt(&mut self.oam, row, access);

@@ -29,13 +29,12 @@ pub(crate) struct Window {
 }
 
 impl Window {
-    pub fn start_frame(&mut self) {
-        (self.y_matched, self.row) = (false, 0);
-    }
-
     #[inline]
-    pub fn start_line(&mut self, control: Control) {
+    pub fn start_line(&mut self, line: u8, control: Control) {
         self.end_activation();
+        if line == 0 {
+            self.row = 0;
+        }
         self.follow(control);
     }
 
@@ -95,7 +94,7 @@ pub(crate) struct Pipeline {
     scrolled: bool,
     /// The first found object that `x` has not passed.
     next_object: u8,
- seemed_over: bool,
+    seemed_over: bool,
 }
 
 impl Pipeline {
@@ -146,7 +145,7 @@ impl Ppu {
             self.glitch_hblank();
         }
         self.step_tile_fetcher();
-let window_on = self.registers.control.has(Control::WINDOW);
+        let window_on = self.registers.control.has(Control::WINDOW);
         if !window_on {
             // The tile in the FIFO is finished.
             self.window.end_activation();
@@ -219,7 +218,7 @@ let window_on = self.registers.control.has(Control::WINDOW);
         // Switching objects off abandons a fetch.
         self.pipeline.object_fetcher.dot = 0;
         self.window.x_matched = self.window.y_matched && self.pipeline.x == self.registers.wx;
-        self.pipeline.scrolled |= self.pipeline.tile_phase == self.registers.fine;
+        self.pipeline.scrolled |= self.pipeline.tile_phase == self.registers.scx % 8;
         if self.pipeline.scrolled {
             self.shift_pixel();
         }
@@ -257,7 +256,11 @@ let window_on = self.registers.control.has(Control::WINDOW);
     fn output_pixel(&mut self) {
         let (pipeline, registers) = (&self.pipeline, &self.registers);
         // The LCD takes its first pixel late (mealybug `m3_lcdc_bg_en_change`).
-        let control = if pipeline.x == FIRST_X { registers.control } else { registers.mixer_control };
+        let control = if pipeline.x == FIRST_X {
+            registers.control
+        } else {
+            registers.late_control
+        };
         let layers_on = control.has(Control::BACKGROUND);
         let mut colour = if layers_on {
             leftmost(pipeline.tile_fifo)
@@ -266,7 +269,7 @@ let window_on = self.registers.control.has(Control::WINDOW);
         };
         let mut palette = registers.bgp;
         let object_colour = leftmost(pipeline.object_fifo.planes);
-        
+
         if object_colour != 0 && control.has(Control::OBJECTS) {
             let found = &mut self.scan.objects_mut()[(pipeline.object_fifo.owners >> 28) as usize];
             if colour == 0 || !found.object.is_behind_background() {

@@ -2,8 +2,8 @@
 
 use crate::Ppu;
 use crate::registers::{Control, Registers};
-use crate::stat;use crate::timing::Event;
-use crate::tune::t;
+use crate::stat;
+use crate::timing::Event;
 
 const LCDC: u16 = 0xFF40;
 const STAT: u16 = 0xFF41;
@@ -60,31 +60,31 @@ impl Ppu {
         }
     }
 
-    /// Writes a register in the M-cycle whose read would sample at `now`. The PPU must not be
-    /// past the M-cycle before, and is left short of the one after.
+    /// Writes a register in the M-cycle whose read would sample at `now`. The write is on the
+    /// bus from the dot before to the dot after, and each reader takes it at its own moment.
     pub fn write_register(&mut self, now: u64, address: u16, value: u8) {
-        let at = |dots: i64| now.saturating_add_signed(dots);
         match address {
-            LCDC => self.write_control(now, value),
+            LCDC => self.write_control(now, Control(value)),
             STAT => {
-                self.sync(at(t(10, 0)));
+                // For a moment every source is let through (GBMicrotest `stat_write_glitch`).
+                self.sync(now);
                 self.change_stat(|stat| stat.enabled = stat::ALL_SOURCES);
-                self.sync(at(t(11, 0)));
-                self.change_stat(|stat| stat.enabled = value & stat::ALL_SOURCES);
+                self.stat.enabled = value & stat::ALL_SOURCES;
             }
             LYC => {
-                self.sync(at(t(12, 0)));
+                self.sync(now);
                 self.stat.lyc = value;
-                self.sync(at(1)); if self.is_on() && !matches!(self.event, Event::ChangeMode | Event::CompareWrappedLy) {
+                self.sync(now + 1);
+                if self.is_on() && !self.is_about_to_compare() {
                     self.compare_ly();
                 }
             }
-            SCY => self.land(at(t(14,0)), |registers| registers.scy = value),
-            SCX => for d in -3..3 { if d==t(15,0) {self.land(at(d), |registers| registers.scx = value)} if d==t(37,0) {self.land(at(d), |registers| registers.fine = value%8)} },
-            WX => self.land(at(t(16, 0)), |registers| registers.wx = value),
+            SCY => self.land(now, |registers| registers.scy = value),
+            SCX => self.land(now, |registers| registers.scx = value),
+            WX => self.land(now, |registers| registers.wx = value),
             WY => {
-                self.land(at(t(17, 0)), |registers| registers.wy = value);
-                self.sync(at(t(18, 1)));
+                self.land(now, |registers| registers.wy = value);
+                self.sync(now + 1);
                 self.compare_wy();
             }
             BGP => self.write_palette(now, value, |registers| &mut registers.bgp),
@@ -97,29 +97,27 @@ impl Ppu {
     /// For one dot a palette is the old value OR the new (mealybug `m3_bgp_change`).
     #[inline(always)]
     fn write_palette(&mut self, now: u64, value: u8, palette: fn(&mut Registers) -> &mut u8) {
-        self.land(now.saturating_add_signed(t(19, -1)), |registers| {
+        self.land(now.saturating_sub(1), |registers| {
             *palette(registers) |= value
         });
-        self.land(now.saturating_add_signed(t(19, 0)), |registers| {
-            *palette(registers) = value
-        });
+        self.land(now, |registers| *palette(registers) = value);
     }
 
-    fn write_control(&mut self, now: u64, value: u8) {
-        let (old, new) = (self.registers.control, Control(value));
-        self.sync(now.saturating_sub(1));
-        if old.object_height() != new.object_height() {
-            self.catch_up_scan(t(5, 0));
+    fn write_control(&mut self, now: u64, control: Control) {
+        let early = now.saturating_sub(1);
+        self.sync(early);
+        if control.object_height() != self.registers.control.object_height() {
+            self.catch_up_scan();
         }
-        self.land(now.saturating_sub(1), |registers| registers.control = new);
+        self.land(early, |registers| registers.control = control);
         if self.event != Event::DrawDot {
-            self.window.follow(new);
+            self.window.follow(control);
         }
-        self.land(now, |registers| registers.mixer_control = new);
-        match (self.is_on(), new.has(Control::LCD)) {
+        self.land(now, |registers| registers.late_control = control);
+        match (self.is_on(), control.has(Control::LCD)) {
             (false, true) => self.switch_on(),
             (true, false) => self.switch_off(),
-            _ => { self.sync(now + t(30,0) as u64); self.compare_wy() },
+            _ => self.compare_wy(),
         }
     }
 

@@ -44,8 +44,8 @@ impl Control {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Registers {
     pub control: Control,
-    /// LCDC as the pixel mixer sees it, a dot after the fetchers.
- pub mixer_control: Control, pub fine: u8,
+    /// LCDC as the tile fetcher and the pixel mixer see it, a dot after the rest.
+    pub late_control: Control,
     pub scy: u8,
     pub scx: u8,
     pub wy: u8,
@@ -57,7 +57,7 @@ pub(crate) struct Registers {
 impl Registers {
     pub const POST_BOOT: Self = Self {
         control: Control(0x91),
-        mixer_control: Control(0x91), fine: 0,
+        late_control: Control(0x91),
         scy: 0,
         scx: 0,
         wy: 0,

@@ -133,9 +133,9 @@ fn position(oam: &Oam, slot: u8) -> [u8; 2] {
 
 impl Ppu {
     /// The scan is put off until something that it reads is about to change; then this is called.
-    pub(crate) fn catch_up_scan(&mut self, k: i64) {
+    pub(crate) fn catch_up_scan(&mut self) {
         if self.is_scanning() {
-            self.scan_up_to(((self.dot() as i64 + k).max(0) / 2).min(40) as u8);
+            self.scan_up_to((self.dot() / 2) as u8);
         }
     }
 

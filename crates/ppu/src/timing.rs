@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use crate::pipeline::{Pipeline, Window};
 use crate::registers::Control;
 use crate::stat::{self, Stat};
-use crate::tune::u;
 use crate::{HEIGHT, Ppu, signal};
 
 const DOTS_PER_LINE: u64 = 456;
@@ -17,6 +16,8 @@ pub const DOTS_PER_FRAME: u64 = DOTS_PER_LINE * (LAST_LINE as u64 + 1);
 
 /// Modes and the LY comparison follow LY by two dots, so the CPU sees them an M-cycle after it.
 const MODE_CHANGE_DOT: u64 = 2;
+/// The STAT source of mode 2 is a pulse that ends here.
+const PULSE_END_DOT: u64 = 4;
 /// The OAM scan ends and the pipeline starts.
 pub(crate) const DRAW_DOT: u64 = 80;
 /// LY reads 153 for one M-cycle, then 0.
@@ -25,6 +26,8 @@ const LY_WRAP_DOT: u64 = 4;
 const COMPARED_LY_WRAP_DOT: u64 = 8;
 /// The first line starts as if this much of it had passed (mooneye `lcdon_timing`).
 const LCD_ON_DOT: u64 = 4;
+/// It draws this much late (GBMicrotest `int_hblank_nops_scx0` to `scx7`).
+const FIRST_LINE_DELAY: u64 = 2;
 
 /// What the PPU does next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,7 +79,10 @@ impl Ppu {
                 }
                 Event::WrapComparedLy => {
                     self.stat.compared_ly = 0;
-                    self.schedule(Event::CompareWrappedLy, COMPARED_LY_WRAP_DOT + MODE_CHANGE_DOT);
+                    self.schedule(
+                        Event::CompareWrappedLy,
+                        COMPARED_LY_WRAP_DOT + MODE_CHANGE_DOT,
+                    );
                 }
                 Event::CompareWrappedLy => {
                     self.compare_ly();
@@ -123,15 +129,15 @@ impl Ppu {
             self.compare_ly();
             self.set_sources(stat::MODES, stat::LINE_START);
             self.compare_wy();
-            self.window.start_line(self.registers.control); if self.line==0 {self.window.row=0;}
-            self.schedule(Event::EndPulse, u(2, 4));
+            self.window.start_line(self.line, self.registers.control);
+            self.schedule(Event::EndPulse, PULSE_END_DOT);
             return;
         }
         self.compare_ly();
         self.set_sources(stat::MODES, stat::VBLANK);
         if self.line == FIRST_VBLANK_LINE {
             self.signals |= signal::VBLANK;
-            self.window.start_frame();
+            self.window.y_matched = false;
             self.finish_picture();
         }
         if self.line == LAST_LINE {
@@ -146,10 +152,9 @@ impl Ppu {
         self.schedule(Event::StartDrawing, DRAW_DOT);
     }
 
-    /// The first line draws late (GBMicrotest `lcdon_to_stat0`).
     fn draw_dot(&self) -> u64 {
         if self.first_line {
-            DRAW_DOT + u(3, 2)
+            DRAW_DOT + FIRST_LINE_DELAY
         } else {
             DRAW_DOT
         }
@@ -191,7 +196,7 @@ impl Ppu {
 
     fn finish_drawing(&mut self) {
         self.record_objects();
-        
+
         self.pipeline = Pipeline::default();
         self.set_sources(stat::HBLANK, stat::HBLANK);
         self.schedule(Event::StepLy, DOTS_PER_LINE);
@@ -213,7 +218,9 @@ impl Ppu {
         self.first_line = true;
         self.scan.skip();
         self.start_picture();
-        self.schedule(Event::StartDrawing, self.draw_dot());self.compare_ly(); self.compare_wy(); 
+        self.schedule(Event::StartDrawing, self.draw_dot());
+        self.compare_ly();
+        self.compare_wy();
     }
 
     /// The LY comparison keeps its last result while the LCD is off (mooneye `stat_lyc_onoff`).
@@ -250,6 +257,11 @@ impl Ppu {
         self.stat.sources = stat::VBLANK | stat::LY_MATCH;
         self.screen.warmed_up = true;
         self.schedule(Event::StepLy, DOTS_PER_LINE);
+    }
+
+    /// The comparator is read once an M-cycle, which here is an event of its own.
+    pub(crate) fn is_about_to_compare(&self) -> bool {
+        matches!(self.event, Event::ChangeMode | Event::CompareWrappedLy)
     }
 
     pub(crate) fn compare_ly(&mut self) {

@@ -85,8 +85,17 @@ impl Ppu {
         } else {
             wx < LAST_X - 1 && (wx + fine) % 8 != 7
         };
-        let at_last_x = self.scan.objects().iter().any(|found| found.object.x == LAST_X);
- window_is_plain && !at_last_x && !self.window.x_matched && !self.window.active && self.dma_index.is_none() && !self.reference
+        let at_last_x = self
+            .scan
+            .objects()
+            .iter()
+            .any(|found| found.object.x == LAST_X);
+        window_is_plain
+            && !at_last_x
+            && !self.window.x_matched
+            && !self.window.active
+            && self.dma_index.is_none()
+            && !self.reference
     }
 
     /// The `x` of the window's first pixel, if this line has one.

@@ -131,8 +131,9 @@ impl Cpu {
     #[inline(always)]
     pub(crate) fn halt(&mut self, bus: &mut impl Bus) {
         if bus.pending_interrupts() == 0 {
- // Nothing wakes the CPU in the M-cycle in which its clock stops.
- bus.idle(); self.mode = Mode::Halted;
+            // Nothing wakes the CPU in the M-cycle in which its clock stops.
+            bus.idle();
+            self.mode = Mode::Halted;
         } else {
             self.halt_bug = true;
         }

@@ -1,0 +1,10 @@
+//! The machine, driven by small programs that the tests assemble.
+
+mod boot;
+mod dma;
+mod interrupts;
+mod probe;
+mod program;
+mod serial;
+mod shortcuts;
+mod timer;
