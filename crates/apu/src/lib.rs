@@ -101,6 +101,15 @@ impl Apu {
         }
     }
 
+    /// Catches up only if [`peek`](Self::peek) could otherwise be out of date at `now`, which
+    /// makes it cheap enough to call after every instruction.
+    #[inline]
+    pub fn sync_registers(&mut self, now: u64) {
+        if now >= self.now + u64::from(self.until_event()) || self.host.reference {
+            self.sync(now);
+        }
+    }
+
     /// Freezes the APU, as `STOP` does, or lets it go on. Audio is still made meanwhile.
     pub fn set_stopped(&mut self, now: u64, stopped: bool) {
         self.sync(now);
@@ -180,10 +189,15 @@ impl Apu {
             && self.noise.is_valid()
     }
 
+    /// Dots until a volume, length or frequency may next change by itself.
+    #[inline]
+    fn until_event(&self) -> u32 {
+        self.sequencer.until_step().min(self.sweep.until_overflow())
+    }
+
     /// Runs a stretch in which no volume, length or frequency changes, and whatever ends it.
     fn run_to_event(&mut self, longest: u32) {
-        let until_event = self.sequencer.until_step().min(self.sweep.until_overflow());
-        let dots = longest.min(until_event);
+        let dots = longest.min(self.until_event());
         self.host.run(0, &mut self.pulse1, dots);
         self.host.run(1, &mut self.pulse2, dots);
         self.host.run(2, &mut self.wave, dots);

@@ -32,10 +32,12 @@ const POWER: u8 = 0x80;
 impl Apu {
     /// Reads a register or wave RAM.
     pub fn read(&mut self, now: u64, address: u16) -> u8 {
-        self.sync(now);
-        match address {
-            WAVE_START..=WAVE_END => self.wave.read_ram(wave_index(address)),
-            _ => self.peek(address),
+        if let WAVE_START..=WAVE_END = address {
+            self.sync(now);
+            self.wave.read_ram(wave_index(address))
+        } else {
+            self.sync_registers(now);
+            self.peek(address)
         }
     }
 

@@ -175,6 +175,7 @@ impl Machine {
 
     /// The sound chip, to set its sample rate and take its samples.
     pub fn apu_mut(&mut self) -> &mut Apu {
+        self.bus.apu.sync(self.bus.now);
         &mut self.bus.apu
     }
 
@@ -183,10 +184,10 @@ impl Machine {
         std::mem::take(&mut self.bus.serial.sent)
     }
 
-    /// Brings every device up to the CPU's time.
+    /// Brings every device up to the CPU's time; the APU, only as far as its registers show.
     pub(crate) fn sync(&mut self) {
         self.bus.catch_up(self.bus.now);
-        self.bus.apu.sync(self.bus.now);
+        self.bus.apu.sync_registers(self.bus.now);
     }
 
     /// Whether a deserialised machine, apart from its cartridge and APU, could be a real one.

@@ -46,9 +46,12 @@ impl Machine {
     /// The whole machine but its ROM, with the caller's own `attachment`.
     pub fn save_state(&self, attachment: &[u8]) -> Vec<u8> {
         const CHECKED_FROM: usize = MAGIC.len() + size_of::<u32>();
+        // The APU lags where its registers do not show it, by more or less as shortcuts fall.
+        let mut machine = self.clone();
+        machine.bus.apu.sync(self.dots());
         let fields = [0, VERSION, self.cartridge().rom_crc()].map(u32::to_le_bytes);
         let header = [MAGIC, fields.as_flattened()].concat();
-        let mut state = postcard::to_extend(&(self, Bytes::new(attachment)), header)
+        let mut state = postcard::to_extend(&(machine, Bytes::new(attachment)), header)
             .expect("a machine is plain data, and a vector has room for it");
         let checksum = crc32fast::hash(&state[CHECKED_FROM..]);
         state[MAGIC.len()..CHECKED_FROM].copy_from_slice(&checksum.to_le_bytes());

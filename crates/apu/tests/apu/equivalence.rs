@@ -96,6 +96,18 @@ fn extra_syncs_and_takes_change_nothing() {
 }
 
 #[test]
+fn reads_catch_up_by_themselves_whenever_it_matters() {
+    assert_same(true, |rig, dots, _| {
+        let mut synced = rig.clone();
+        synced.wait(dots);
+        rig.wait_unsynced(dots);
+        for address in NR10..=WAVE_RAM {
+            assert_eq!(rig.read(address), synced.read(address));
+        }
+    });
+}
+
+#[test]
 fn saving_and_loading_changes_nothing() {
     assert_same(true, |rig, dots, _| {
         let mut loaded: Apu = postcard::from_bytes(&state(&rig.apu)).unwrap();

@@ -29,6 +29,7 @@ pub fn register(channel: usize, y: u16) -> u16 {
     NR10 + 5 * channel as u16 + y
 }
 
+#[derive(Clone)]
 pub struct Rig {
     pub apu: Apu,
     now: u64,
@@ -65,8 +66,13 @@ impl Rig {
     }
 
     pub fn wait(&mut self, dots: u64) {
-        self.now += dots;
+        self.wait_unsynced(dots);
         self.apu.sync(self.now);
+    }
+
+    /// Lets time pass with the APU left behind, as the bus does between accesses.
+    pub fn wait_unsynced(&mut self, dots: u64) {
+        self.now += dots;
     }
 
     /// Triggers a channel at an 11-bit frequency value.
