@@ -92,3 +92,15 @@ fn halting_keeps_the_fraction_of_the_second() {
 fn a_cartridge_without_a_clock_has_nothing_in_its_place() {
     assert_eq!(time_at(&mut cartridge(MBC3, 2, 3), SECOND), [0xFF; 5]);
 }
+
+#[test]
+fn switching_off_resets_the_mapper_and_keeps_what_the_battery_holds() {
+    let mut cartridge = set_to([5, 0, 0, 0, 0]);
+    cartridge.write_control(0, RAM_SELECT, 0);
+    cartridge.write_ram(0, RAM, 7);
+    let mut restarted = cartridge.after_power_off(3 * SECOND);
+    assert_eq!(restarted.read_ram(RAM), 0xFF);
+    restarted.write_control(0, RAM_ENABLE, 0x0A);
+    assert_eq!(restarted.read_ram(RAM), 7);
+    assert_eq!(time_at(&mut restarted, SECOND)[0], 9);
+}
