@@ -60,7 +60,8 @@ impl Console {
             fast == exact,
             "the registers: {fast:02X?}, not {exact:02X?}"
         );
-        //STATE
+        let [fast, exact] = [self, reference].map(|console| console.machine.save_state(&[]));
+        ensure!(fast == exact, "the saved state");
         Ok(())
     }
 }
