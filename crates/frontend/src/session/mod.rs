@@ -32,7 +32,7 @@ impl Session {
     /// Loads a game and switches on, with tracking on. A broken profile that was not asked for by
     /// name is only a warning.
     pub fn open(sources: Sources) -> Result<Self> {
-        let mut session = Self::open_quietly(sources)?;
+        let mut session = Self::open_quietly(sources, Rules::find)?;
         let mistake = session.rules.mistake.take();
         session.warn(mistake.map(|error| format!("{error:#}")));
         Ok(session)
@@ -40,17 +40,26 @@ impl Session {
 
     /// Like [`open`](Self::open), for runs whose results would be wrong without the profile.
     pub fn open_strictly(sources: Sources) -> Result<Self> {
-        let mut session = Self::open_quietly(sources)?;
+        let mut session = Self::open_quietly(sources, Rules::find)?;
         session.rules.mistake.take().map_or(Ok(session), Err)
     }
 
-    fn open_quietly(sources: Sources) -> Result<Self> {
+    /// Loads a rebuilt game and its symbols, with the profiles as they are: the last good ones.
+    pub fn reopen(&self) -> Result<Self> {
+        let rules = |sources: &Sources, _: &Cartridge| self.rules.with_new_symbols(sources);
+        Self::open_quietly(self.sources.clone(), rules)
+    }
+
+    fn open_quietly(
+        sources: Sources,
+        find_rules: impl FnOnce(&Sources, &Cartridge) -> Result<Rules>,
+    ) -> Result<Self> {
         let rom = sources
             .rom
             .as_deref()
             .map_or_else(Rom::bundled, Rom::read)?;
         let boot_rom = sources.boot_rom.as_deref().map(read_boot_rom).transpose()?;
-        let rules = Rules::find(&sources, &rom.cartridge)?;
+        let rules = find_rules(&sources, &rom.cartridge)?;
         let machine = power_on(rom.cartridge, boot_rom);
         let file = sources.rom_name();
         let mut session = Self {

@@ -37,6 +37,15 @@ impl Rules {
         Ok(rules)
     }
 
+    pub fn with_new_symbols(&self, sources: &Sources) -> Result<Self> {
+        let mut rules = Self {
+            found: self.found.clone(),
+            ..Self::default()
+        };
+        rules.find_symbols(sources)?;
+        Ok(rules)
+    }
+
     pub fn profiles(&self) -> Vec<Profile> {
         let found = self.found.iter();
         found.map(|found| found.profile.clone()).collect()
