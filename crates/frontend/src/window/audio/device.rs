@@ -1,0 +1,169 @@
+//! One open stream to the default sound device, and whether it is still alive.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig};
+
+use super::queue::{Drain, Feed, queue};
+
+/// The device holds two blocks, which is the third of the latency that the queue leaves it.
+const BLOCKS_PER_LATENCY: u32 = 6;
+/// A device that asks for nothing in this long is gone. PulseAudio can take two seconds to start.
+const STALL: Duration = Duration::from_secs(3);
+/// A dead server raises errors as fast as they are handled, so each one waits this long.
+const ERROR_BACKOFF: Duration = Duration::from_millis(20);
+
+/// What the stream's callbacks tell its owner.
+#[derive(Default)]
+struct Signs {
+    asked_for_sound: AtomicBool,
+    failed: AtomicBool,
+}
+
+/// A playing stream. Dropping it closes the device.
+pub struct Stream {
+    _stream: cpal::Stream,
+    signs: Arc<Signs>,
+    last_heard: Instant,
+}
+
+impl Stream {
+    /// Opens the default device with its own rate, channels and sample format.
+    pub fn open(latency: Duration) -> Result<(Self, Feed)> {
+        // ALSA would print a page of diagnostics at every attempt.
+        #[cfg(target_os = "linux")]
+        let _ = alsa::Output::local_error_handler();
+
+        let device = cpal::default_host().default_output_device();
+        let device = device.context("there is no output device")?;
+        let supported = device.default_output_config()?;
+        let start = |buffer_size| {
+            let config = StreamConfig {
+                buffer_size,
+                ..supported.config()
+            };
+            Self::start(&device, config, supported.sample_format(), latency)
+        };
+        // The default block can be huge, so it is only the second choice.
+        let block = (latency / BLOCKS_PER_LATENCY * supported.sample_rate()).as_secs();
+        start(BufferSize::Fixed(block as u32)).or_else(|_| start(BufferSize::Default))
+    }
+
+    fn start(
+        device: &cpal::Device,
+        config: StreamConfig,
+        format: SampleFormat,
+        latency: Duration,
+    ) -> Result<(Self, Feed)> {
+        let build = match format {
+            SampleFormat::I8 => build::<i8>,
+            SampleFormat::I16 => build::<i16>,
+            SampleFormat::I24 => build::<cpal::I24>,
+            SampleFormat::I32 => build::<i32>,
+            SampleFormat::I64 => build::<i64>,
+            SampleFormat::U8 => build::<u8>,
+            SampleFormat::U16 => build::<u16>,
+            SampleFormat::U24 => build::<cpal::U24>,
+            SampleFormat::U32 => build::<u32>,
+            SampleFormat::U64 => build::<u64>,
+            SampleFormat::F32 => build::<f32>,
+            SampleFormat::F64 => build::<f64>,
+            other => bail!("the device's sample format, {other}, is not supported"),
+        };
+        let (feed, drain) = queue(config.sample_rate, latency);
+        let signs = Arc::<Signs>::default();
+        let stream = build(device, config, drain, signs.clone())?;
+        stream.play()?;
+        log::debug!("sound device opened: {config:?}, {format}");
+        let stream = Self {
+            _stream: stream,
+            signs,
+            last_heard: Instant::now(),
+        };
+        Ok((stream, feed))
+    }
+
+    /// False once the device has failed, or has long stopped asking for sound.
+    pub fn is_alive(&mut self) -> bool {
+        if self.signs.asked_for_sound.swap(false, Relaxed) {
+            self.last_heard = Instant::now();
+        }
+        !self.signs.failed.load(Relaxed) && self.last_heard.elapsed() < STALL
+    }
+}
+
+fn build<T: SizedSample + FromSample<f32>>(
+    device: &cpal::Device,
+    config: StreamConfig,
+    mut drain: Drain,
+    signs: Arc<Signs>,
+) -> Result<cpal::Stream, cpal::Error> {
+    let channels = usize::from(config.channels);
+    let mut governor = Governor::default();
+    let (opened, data_signs) = (Instant::now(), signs.clone());
+    let on_data = move |block: &mut [T], _: &cpal::OutputCallbackInfo| {
+        drain.fill(block, channels);
+        data_signs.asked_for_sound.store(true, Relaxed);
+        let length = Duration::from_secs((block.len() / channels) as u64) / config.sample_rate;
+        if let Some(wait) = governor.wait_after(length, opened.elapsed()) {
+            thread::sleep(wait);
+        }
+    };
+    let on_error = move |error: cpal::Error| match error.kind() {
+        ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
+        _ => {
+            signs.failed.store(true, Relaxed);
+            thread::sleep(ERROR_BACKOFF);
+        }
+    };
+    device.build_output_stream(config, on_data, on_error, Some(STALL))
+}
+
+/// Holds to real time a device with no clock of its own, such as ALSA's null and file plugins,
+/// which would otherwise take a whole core. It leaves a real device alone.
+#[derive(Default)]
+struct Governor {
+    played: Duration,
+    engaged: bool,
+}
+
+impl Governor {
+    /// More than any real device buffers at its start.
+    const HEAD_START: Duration = Duration::from_secs(2);
+
+    fn wait_after(&mut self, block: Duration, elapsed: Duration) -> Option<Duration> {
+        self.played += block;
+        if !self.engaged && self.played > elapsed * 2 + Self::HEAD_START {
+            (self.engaged, self.played) = (true, elapsed);
+        }
+        self.engaged.then(|| self.played.saturating_sub(elapsed))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BLOCK: Duration = Duration::from_millis(10);
+
+    #[test]
+    fn a_device_with_no_clock_is_held_to_real_time() {
+        let (mut governor, mut elapsed) = (Governor::default(), Duration::ZERO);
+        for _ in 0..1000 {
+            elapsed += governor.wait_after(BLOCK, elapsed).unwrap_or_default();
+        }
+        assert_eq!(elapsed, BLOCK * 999 - Governor::HEAD_START);
+    }
+
+    #[test]
+    fn a_device_that_is_merely_fast_is_left_alone() {
+        let mut governor = Governor::default();
+        let elapsed = |blocks| (BLOCK * blocks).mul_f64(0.99);
+        assert!((0..100_000).all(|blocks| governor.wait_after(BLOCK, elapsed(blocks)).is_none()));
+    }
+}

@@ -1,0 +1,230 @@
+//! The short queue between the game and the sound device, and the rate control that keeps it so.
+//!
+//! The game runs by the wall clock and the device by its own crystal, so the queue would slowly
+//! fill or drain. To hold it level, the game is asked for slightly more or fewer samples.
+
+use std::iter;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use cpal::{FromSample, Sample};
+use rtrb::{Consumer, Producer, RingBuffer};
+
+/// How full the queue should be just after a frame's sound is added. The device's own buffer
+/// makes up the rest of the latency.
+const TARGET_FILL: f64 = 2.0 / 3.0;
+/// The most that rate control bends the pitch: a twelfth of a semitone.
+const MOST_CORRECTION: f64 = 0.005;
+/// The correction asked for when the level is off by as much as the target itself.
+const CORRECTION_GAIN: f64 = 0.02;
+/// The weight of each new reading of the level, which jumps about as the device takes its blocks.
+const SMOOTHING: f64 = 1.0 / 32.0;
+/// What is left of the last sample after each one that is missing. Dropping to zero would click.
+const FADE: f32 = 0.99;
+
+type Stereo = [f32; 2];
+
+/// Makes a queue that holds at most `latency` of sound at `rate` samples a second.
+pub fn queue(rate: u32, latency: Duration) -> (Feed, Drain) {
+    let capacity = f64::from(rate) * latency.as_secs_f64();
+    let (producer, consumer) = RingBuffer::new(capacity as usize);
+    let ran_dry = Arc::new(AtomicBool::new(false));
+    let feed = Feed {
+        producer,
+        ran_dry: ran_dry.clone(),
+        device_rate: f64::from(rate),
+        target: capacity * TARGET_FILL,
+        level: capacity * TARGET_FILL,
+        flowing: false,
+        gaps: 0,
+    };
+    let drain = Drain {
+        consumer,
+        ran_dry,
+        last: Stereo::default(),
+    };
+    (feed, drain)
+}
+
+/// The game's end of the queue.
+pub struct Feed {
+    producer: Producer<Stereo>,
+    ran_dry: Arc<AtomicBool>,
+    device_rate: f64,
+    target: f64,
+    level: f64,
+    flowing: bool,
+    gaps: u64,
+}
+
+impl Feed {
+    /// The rate at which to make the next samples.
+    pub fn sample_rate(&self) -> f64 {
+        self.device_rate * (1.0 + self.correction())
+    }
+
+    /// The fraction by which rate control is raising the sample rate.
+    pub fn correction(&self) -> f64 {
+        let shortfall = (self.target - self.level) / self.target;
+        (shortfall * CORRECTION_GAIN).clamp(-MOST_CORRECTION, MOST_CORRECTION)
+    }
+
+    /// Adds interleaved stereo. What does not fit is dropped, so lag cannot build up.
+    pub fn push(&mut self, samples: &[i16], gain: f32) {
+        let (pairs, _) = samples.as_chunks::<2>();
+        let ran_dry = self.ran_dry.swap(false, Relaxed);
+        let overflows = pairs.len() > self.producer.slots();
+        self.gaps += u64::from(self.flowing && (ran_dry || overflows));
+
+        // Rate control would take seconds to rebuild the margin of an empty queue.
+        let lead_in = if ran_dry || !self.flowing {
+            (self.target as usize).saturating_sub(self.len() + pairs.len())
+        } else {
+            0
+        };
+        let silence = iter::repeat_n(Stereo::default(), lead_in);
+        let amplify = |sample: i16| sample.to_sample::<f32>() * gain;
+        let sound = pairs.iter().map(|pair| pair.map(amplify));
+        if let Ok(room) = self.producer.write_chunk_uninit(self.producer.slots()) {
+            room.fill_from_iter(silence.chain(sound));
+        }
+        self.flowing = true;
+        self.level += (self.len() as f64 - self.level) * SMOOTHING;
+    }
+
+    /// Says that the game has fallen silent on purpose, so that running dry is no gap.
+    pub fn rest(&mut self) {
+        self.flowing = false;
+    }
+
+    /// How often the sound has broken, for want of samples or of room.
+    pub fn gaps(&self) -> u64 {
+        self.gaps
+    }
+
+    /// How long the sound now in the queue lasts.
+    pub fn queued(&self) -> Duration {
+        Duration::from_secs_f64(self.len() as f64 / self.device_rate)
+    }
+
+    fn len(&self) -> usize {
+        self.producer.buffer().capacity() - self.producer.slots()
+    }
+}
+
+/// The device's end of the queue.
+pub struct Drain {
+    consumer: Consumer<Stereo>,
+    ran_dry: Arc<AtomicBool>,
+    last: Stereo,
+}
+
+impl Drain {
+    /// Fills one of the device's blocks, in its own sample format and number of channels.
+    pub fn fill<T: Sample + FromSample<f32>>(&mut self, block: &mut [T], channels: usize) {
+        for speakers in block.chunks_mut(channels) {
+            let [left, right] = self.next();
+            match speakers {
+                [front_left, front_right, others @ ..] => {
+                    *front_left = T::from_sample(left);
+                    *front_right = T::from_sample(right);
+                    others.fill(T::EQUILIBRIUM);
+                }
+                mono => mono.fill(T::from_sample(left.midpoint(right))),
+            }
+        }
+    }
+
+    fn next(&mut self) -> Stereo {
+        self.last = self.consumer.pop().unwrap_or_else(|_| {
+            self.ran_dry.store(true, Relaxed);
+            // Left to itself the fade would end among the subnormal numbers, which are slow.
+            let fade = |side: f32| {
+                if side.abs() > f32::EPSILON {
+                    side * FADE
+                } else {
+                    0.0
+                }
+            };
+            self.last.map(fade)
+        });
+        self.last
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::window::pace::FRAME;
+
+    const LATENCY: Duration = Duration::from_millis(50);
+
+    /// Plays five minutes to a device whose crystal runs `error` times too fast, with frames up
+    /// to 5 ms late.
+    fn play_five_minutes(rate: u32, error: f64) -> Feed {
+        let (mut feed, mut drain) = queue(rate, LATENCY);
+        let mut block = vec![0i16; rate as usize / 120];
+        let block_time = block.len() as f64 / (f64::from(rate) * (1.0 + error));
+        let (mut device_time, mut owed) = (0.0, 0.0);
+        for frame in 0..18_000 {
+            let now = FRAME.as_secs_f64() * f64::from(frame) + f64::from(frame * 7 % 6) / 1000.0;
+            while device_time < now {
+                drain.fill(&mut block, 1);
+                device_time += block_time;
+            }
+            owed += feed.sample_rate() * FRAME.as_secs_f64();
+            feed.push(&vec![1000; owed as usize * 2], 1.0);
+            owed = owed.fract();
+            assert!(feed.queued() < LATENCY);
+        }
+        feed
+    }
+
+    #[test]
+    fn rate_control_follows_a_drifting_device_without_a_gap() {
+        for (rate, error) in [(8_000, 0.002), (11_025, -0.002)] {
+            let feed = play_five_minutes(rate, error);
+            assert_eq!(feed.gaps(), 0, "at {rate} Hz");
+            assert!((feed.correction() - error).abs() < 0.001, "at {rate} Hz");
+        }
+    }
+
+    #[test]
+    fn a_stalled_device_never_builds_up_lag() {
+        let (mut feed, _drain) = queue(48_000, LATENCY);
+        (0..200).for_each(|_| feed.push(&[0; 1600], 1.0));
+        assert_eq!(feed.queued(), LATENCY);
+        assert_eq!(feed.correction(), -MOST_CORRECTION);
+    }
+
+    #[test]
+    fn running_dry_fades_out_and_is_a_gap_unless_resting() {
+        let (mut feed, mut drain) = queue(48_000, LATENCY);
+        let mut block = [0.0f32; 4000];
+        feed.push(&[16_384; 3200], 1.0);
+        drain.fill(&mut block, 1);
+        assert_eq!(block[1599..=1600], [0.5, 0.5 * FADE]);
+        assert_eq!(block[3999], 0.0);
+        feed.push(&[0; 1600], 1.0);
+        assert_eq!((feed.gaps(), feed.len()), (1, 1600));
+
+        feed.rest();
+        drain.fill(&mut block, 1);
+        feed.push(&[0; 1600], 1.0);
+        assert_eq!(feed.gaps(), 1);
+    }
+
+    #[test]
+    fn the_device_gets_its_own_format_and_channels() {
+        let (mut feed, mut drain) = queue(44_100, LATENCY);
+        feed.push(&[0x4000, -0x2000].repeat(2000), 0.5);
+        let (mut mono, mut stereo, mut surround) = ([0.0f32], [0i32; 2], [0u8; 6]);
+        drain.fill(&mut mono, 1);
+        drain.fill(&mut stereo, 2);
+        drain.fill(&mut surround, 6);
+        assert_eq!(mono, [0.0625]);
+        assert_eq!(stereo, [0x2000_0000, -0x1000_0000]);
+        assert_eq!(surround, [0xA0, 0x70, 0x80, 0x80, 0x80, 0x80]);
+    }
+}

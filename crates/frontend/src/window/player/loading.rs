@@ -1,0 +1,105 @@
+//! Opening another ROM, and reloading this one's files when they change.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::Player;
+use crate::files::profile::write_starter;
+use crate::overlay::Overlay;
+use crate::session::{Session, Sources};
+use crate::window::game::Game;
+use crate::window::input::Action;
+use crate::window::watch::Watch;
+
+impl Player {
+    /// Plays another ROM. If it cannot be used, that is reported and this one goes on.
+    pub fn open(&mut self, rom: &Path) {
+        let sources = Sources {
+            rom: Some(rom.to_owned()),
+            profile: None,
+            symbols: None,
+            ..self.game.session.sources().clone()
+        };
+        let opened = Session::open(sources).and_then(|session| self.change_game(session));
+        if self.notices.report(opened).is_some() {
+            self.switches.paused = false;
+            self.notices
+                .tell(format!("Opened: {}", self.game.session.name()));
+            self.greet();
+        }
+    }
+
+    /// Says what there is to say about a game that has just started.
+    pub(super) fn greet(&mut self) {
+        self.repeat_warnings();
+        if let Some(rom) = &self.game.session.sources().rom {
+            self.settings.remember(rom);
+            return;
+        }
+        let [open, overlay, keys] = [Action::Open, Action::Overlay, Action::Keys]
+            .map(|action| self.settings.keys.label(action));
+        self.notices.explain(format!(
+            "To play your own ROM, drop it here or press {open}.\n\
+             {overlay} changes the overlay, and {keys} lists the keys."
+        ));
+    }
+
+    pub(super) fn set_watching(&mut self, on: bool) {
+        self.watch = on.then(|| Watch::new(self.game.session.files()));
+    }
+
+    pub(super) fn reload_changed_files(&mut self) {
+        let changed = self.watch.as_mut().map(Watch::look).unwrap_or_default();
+        if changed.is_empty() {
+            return;
+        }
+        self.notices.clear_warnings();
+        let rom = self.game.session.sources().rom.as_ref();
+        if rom.is_some_and(|rom| changed.contains(rom)) {
+            let reloaded = self.reload_rom();
+            self.notices.report(reloaded);
+        }
+        match self.game.session.reload_rules() {
+            Ok(()) => self.notices.tell("Reloaded the profile and symbols"),
+            Err(error) => self
+                .notices
+                .warn(format!("{error:#}\nKeeping the last good one.")),
+        }
+        self.repeat_warnings();
+    }
+
+    /// Writes a profile from what is on screen, and shows it as it is edited.
+    pub(super) fn write_starter_profile(&mut self) -> Result<()> {
+        let path = self.game.session.companion("toml");
+        write_starter(&path, &self.game.session)?;
+        self.game.session.reload_rules()?;
+        self.overlay = Overlay::Game;
+        self.set_watching(true);
+        let path = path.display();
+        self.notices.explain(format!(
+            "Starter profile: {path}\nYour edits to it show at once."
+        ));
+        Ok(())
+    }
+
+    fn reload_rom(&mut self) -> Result<()> {
+        self.change_game(self.game.session.reopen()?)?;
+        self.notices.tell("Reloaded the ROM");
+        Ok(())
+    }
+
+    fn change_game(&mut self, session: Session) -> Result<()> {
+        // First, since the new game may read the same save.
+        self.close()?;
+        self.game = Game::new(session)?;
+        self.set_watching(self.watch.is_some());
+        Ok(())
+    }
+
+    fn repeat_warnings(&mut self) {
+        for warning in self.game.session.warnings() {
+            self.notices.repeat_warning(warning);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The list of keys, which is also where they are changed.
+
+use egui::{Button, Context, Grid, Ui};
+
+use super::dialog;
+use crate::window::input::{Action, Bindings, Control, Rebinding};
+use crate::window::player::Player;
+
+const COLUMN_WIDTH: f32 = 130.0;
+
+/// Shows the list, if it is open.
+pub fn show(context: &Context, player: &mut Player) {
+    let (settings, rebinding) = (&mut player.settings, &mut player.input.rebinding);
+    dialog(context, "Keys", &mut player.switches.show_keys).show(context, |ui| {
+        ui.weak("Click one to change it; right-click to clear it.");
+        Grid::new("keys").striped(true).show(ui, |ui| {
+            for heading in ["", "Keyboard", "Pad"] {
+                ui.strong(heading);
+            }
+            ui.end_row();
+            for &action in Action::ALL {
+                ui.label(action.label());
+                binding(ui, &mut settings.keys, action, Rebinding::Key, rebinding);
+                binding(ui, &mut settings.pad, action, Rebinding::Pad, rebinding);
+                ui.end_row();
+            }
+        });
+        if ui.button("Restore the defaults").clicked() {
+            (settings.keys, settings.pad) = Default::default();
+        }
+    });
+    if !player.switches.show_keys {
+        *rebinding = None;
+    }
+}
+
+fn binding<C: Control>(
+    ui: &mut Ui,
+    bindings: &mut Bindings<C>,
+    action: Action,
+    kind: fn(Action) -> Rebinding,
+    rebinding: &mut Option<Rebinding>,
+) {
+    let is_waiting = *rebinding == Some(kind(action));
+    let labels: Vec<_> = bindings
+        .of(action)
+        .iter()
+        .map(|control| control.label())
+        .collect();
+    let text = if is_waiting {
+        "Press it, or Escape".to_owned()
+    } else {
+        labels.join("  or  ")
+    };
+    let button = Button::new(text).selected(is_waiting);
+    let response = ui.add(button.min_size([COLUMN_WIDTH, 0.0].into()));
+    if response.clicked() {
+        *rebinding = (!is_waiting).then(|| kind(action));
+    } else if response.secondary_clicked() {
+        bindings.bind(action, Vec::new());
+    }
+}

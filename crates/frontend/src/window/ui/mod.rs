@@ -1,0 +1,186 @@
+//! What egui draws: the menu bar, the panels and the notices.
+
+mod contacts;
+mod hover;
+mod keys;
+mod menu;
+mod open;
+mod settings;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use egui::{Align2, CentralPanel, Color32, Context, Key, Order, Panel, Rect, Sense, Ui, vec2};
+
+use self::open::Chooser;
+use super::display::Shape;
+use super::layout::fit_picture;
+use super::player::Player;
+
+const MENU_HEIGHT: f32 = 24.0;
+const CONTACTS_WIDTH: f32 = 340.0;
+/// How long the pointer, and a menu bar that hides, stay after the mouse last moved.
+const POINTER_SECONDS: f32 = 2.0;
+const MARGIN: f32 = 8.0;
+const WARNING: Color32 = Color32::from_rgb(255, 196, 84);
+
+/// The shape that the window needs for the picture and all that is beside it.
+pub fn shape(player: &Player) -> Shape {
+    let video = &player.settings.video;
+    let room_for = |is_shown, size| if is_shown { size } else { 0.0 };
+    Shape {
+        scale: video.scale.0,
+        margins: vec2(
+            room_for(player.switches.show_contacts, CONTACTS_WIDTH),
+            room_for(!video.hide_menu, MENU_HEIGHT),
+        ),
+    }
+}
+
+/// The little that the interface remembers for itself.
+pub struct Interface {
+    settings_path: Option<PathBuf>,
+    chooser: Option<Chooser>,
+    wants_pointer: bool,
+}
+
+impl Interface {
+    /// Sets the look.
+    pub fn new(context: &Context, settings_path: Option<&Path>) -> Self {
+        context.set_theme(egui::Theme::Dark);
+        context.all_styles_mut(|style| {
+            style.animation_time = 0.0;
+            style.interaction.selectable_labels = false;
+            style.visuals.window_shadow = egui::Shadow::NONE;
+            style.visuals.popup_shadow = egui::Shadow::NONE;
+            style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(190);
+            style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(220);
+        });
+        Self {
+            settings_path: settings_path.map(Path::to_owned),
+            chooser: None,
+            wants_pointer: true,
+        }
+    }
+
+    /// False once the pointer has lain idle over the picture.
+    pub fn wants_pointer(&self) -> bool {
+        self.wants_pointer
+    }
+
+    /// Draws it all, and says where the picture goes.
+    pub fn show(&mut self, ui: &mut Ui, player: &mut Player) -> Rect {
+        let context = &ui.ctx().clone();
+        let is_menu_open = egui::Popup::is_any_open(context);
+        if !is_menu_open && ui.input(|input| input.key_pressed(Key::Escape)) {
+            escape(player);
+        }
+        let still_for = ui.input(|input| input.pointer.time_since_last_movement());
+        let is_pointing = still_for < POINTER_SECONDS;
+        if is_pointing {
+            context.request_repaint_after(Duration::from_secs_f32(POINTER_SECONDS - still_for));
+        }
+
+        menu_bar(ui, player, is_pointing || is_menu_open);
+        if player.switches.show_contacts {
+            let panel = Panel::right("contacts")
+                .resizable(false)
+                .exact_size(CONTACTS_WIDTH);
+            panel.show(ui, |ui| contacts::show(ui, player));
+        }
+        let picture = CentralPanel::no_frame().show(ui, |ui| {
+            let whole_numbers = player.settings.video.whole_number_scaling;
+            let picture = fit_picture(ui.max_rect(), ui.pixels_per_point(), whole_numbers);
+            let response = ui.allocate_rect(picture, Sense::hover());
+            self.wants_pointer = is_pointing || player.switches.paused || !response.hovered();
+            if self.wants_pointer {
+                hover::show(&response, player);
+            }
+            picture
+        });
+
+        keys::show(context, player);
+        settings::show(context, player, self.settings_path.as_deref());
+        open::show(context, player, &mut self.chooser);
+        notices(context, player, picture.response.rect);
+        picture.inner
+    }
+}
+
+/// Closes whatever is in the way, and failing that, leaves fullscreen.
+fn escape(player: &mut Player) {
+    let switches = &mut player.switches;
+    let ways_out = [
+        &mut switches.choosing_rom,
+        &mut switches.show_settings,
+        &mut switches.show_keys,
+        &mut player.settings.video.fullscreen,
+    ];
+    if let Some(switch) = ways_out.into_iter().find(|switch| **switch) {
+        *switch = false;
+    }
+}
+
+/// In a window the bar has room of its own. Otherwise it lies over the picture when `is_wanted`.
+fn menu_bar(ui: &mut Ui, player: &mut Player, is_wanted: bool) {
+    let video = &player.settings.video;
+    let has_own_room = !video.fullscreen && !video.hide_menu;
+    let strip = Rect::from_min_size(ui.max_rect().min, vec2(ui.available_width(), MENU_HEIGHT));
+    let is_hovered = ui
+        .input(|input| input.pointer.hover_pos())
+        .is_some_and(|at| strip.contains(at));
+    let mut bar = |ui: &mut Ui| {
+        let panel = Panel::top("menu").resizable(false).exact_size(MENU_HEIGHT);
+        panel
+            .show_separator_line(false)
+            .show(ui, |ui| menu::show(ui, player));
+    };
+    if has_own_room {
+        bar(ui);
+    } else if is_wanted || is_hovered {
+        let area = egui::Area::new("floating menu".into()).fixed_pos(strip.min);
+        area.show(ui.ctx(), |ui| {
+            ui.set_max_size(strip.size());
+            bar(ui);
+        });
+    }
+}
+
+/// A window of the interface, which fits in the real one however small that is.
+fn dialog<'a>(context: &Context, title: &str, is_open: &'a mut bool) -> egui::Window<'a> {
+    let room = context.content_rect();
+    egui::Window::new(title.to_owned())
+        .open(is_open)
+        .collapsible(false)
+        .resizable(false)
+        .pivot(Align2::CENTER_CENTER)
+        .default_pos(room.center())
+        .default_height(room.height())
+        .max_height(room.height() - MENU_HEIGHT * 4.0)
+        .vscroll(true)
+}
+
+fn notices(context: &Context, player: &Player, room: Rect) {
+    let painter = context.layer_painter(egui::LayerId::new(Order::Foreground, "notices".into()));
+    let padding = vec2(MARGIN, MARGIN / 2.0);
+    let mut corner = room.left_top() + vec2(MARGIN, MARGIN);
+    corner.y = corner.y.max(MENU_HEIGHT + MARGIN);
+    for notice in player.notices.iter() {
+        let colour = if notice.is_warning {
+            WARNING
+        } else {
+            Color32::WHITE
+        };
+        let font = egui::FontId::proportional(14.0);
+        let text = painter.layout(
+            notice.text.clone(),
+            font,
+            colour,
+            room.width() - MARGIN * 4.0,
+        );
+        let plate = Rect::from_min_size(corner, text.size() + padding * 2.0);
+        painter.rect_filled(plate, 0.0, Color32::from_black_alpha(220));
+        painter.galley(corner + padding, text, colour);
+        corner.y = plate.bottom() + MARGIN / 2.0;
+    }
+}
