@@ -66,6 +66,7 @@ pub struct Desktop {
 impl Desktop {
     pub fn start() -> Self {
         let home = tempfile::tempdir().unwrap();
+        fs::write(home.path().join("alsa.conf"), "").unwrap();
         let mut server = Command::new("Xvfb")
             .args([
                 "-displayfd",
@@ -101,11 +102,18 @@ impl Desktop {
 
     /// The program, with no sound device and none of the user's own files.
     pub fn pocketbox(&self) -> Command {
-        let mut command = self.command(env!("CARGO_BIN_EXE_pocketbox"));
+        self.pocketbox_through(&[])
+    }
+
+    fn pocketbox_through(&self, launcher: &[&str]) -> Command {
+        let mut command = self.command("env");
         command
+            .args(launcher)
+            .arg(env!("CARGO_BIN_EXE_pocketbox"))
             .env("XDG_CONFIG_HOME", self.path("config"))
             .env("XDG_DATA_HOME", self.path("data"))
-            .env("ALSA_CONFIG_PATH", "/dev/null")
+            .env("ALSA_CONFIG_PATH", self.path("alsa.conf"))
+            .env("TMPDIR", self.home.path())
             .env("SDL_VIDEODRIVER", "x11")
             .env("SDL_RENDER_DRIVER", "software")
             .env("SDL_FRAMEBUFFER_ACCELERATION", "0")
@@ -115,7 +123,12 @@ impl Desktop {
 
     /// Opens the window, and waits until it has the keyboard.
     pub fn play(&self, arguments: &[&str]) -> Window<'_> {
-        let mut command = self.pocketbox();
+        self.play_through(&[], arguments)
+    }
+
+    /// Like [`play`](Self::play), with the program as the last argument of another.
+    pub fn play_through(&self, launcher: &[&str], arguments: &[&str]) -> Window<'_> {
+        let mut command = self.pocketbox_through(launcher);
         command
             .args(arguments)
             .args(["--scale", "2"])
@@ -205,6 +218,13 @@ impl Window<'_> {
         panic!("never saw {text:?} in the log:\n{}", self.log);
     }
 
+    /// Like [`await_log`](Self::await_log), for a line that may have been read already.
+    pub fn await_past_log(&mut self, text: &str) {
+        if !self.log.contains(text) {
+            self.await_log(text);
+        }
+    }
+
     /// Presses keys, and waits for the notice that they should put up.
     pub fn press(&mut self, keys: &[&str], notice: &str) -> String {
         self.desktop.xdotool(&[&["key"], keys].concat());
@@ -228,6 +248,10 @@ impl Window<'_> {
 
     pub fn run_frames(&mut self, frames: u64) {
         let end = self.reading("frame") + frames;
+        self.await_frame(end);
+    }
+
+    pub fn await_frame(&mut self, end: u64) {
         eventually("frames to run", || {
             (self.reading("frame") >= end).then_some(())
         });
@@ -235,6 +259,11 @@ impl Window<'_> {
 
     pub fn signal(&self, name: &str) {
         self.process.signal(name);
+    }
+
+    /// Gives it no chance to tidy up.
+    pub fn kill(self) {
+        drop(self.process);
     }
 
     /// Waits for a clean exit, and gives the whole log.

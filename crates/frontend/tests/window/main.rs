@@ -1,6 +1,7 @@
 //! The real window, under Xvfb.
 
 mod desktop;
+mod saves;
 
 use std::fs;
 use std::io::Cursor;
@@ -14,26 +15,30 @@ fn main() -> ExitCode {
         not_run::program("xdotool", "xdotool")?;
         Ok(Desktop::start())
     };
+    let case = |name, test: fn(Desktop)| not_run::case(name, desktop, test);
     not_run::run(vec![
+        case("play_toggle_the_overlay_save_load_and_quit", first_session),
+        case("recorded_buttons_replay_to_the_same_picture", replay),
+        case("a_sound_device_is_used_once_it_appears", sound),
+        case("settings_are_kept_unless_broken", settings),
+        case("a_signal_saves_the_game", saves::signals),
+        case("a_kill_leaves_a_whole_save", saves::kill),
+        case("a_full_disk_sends_the_save_elsewhere", saves::full_disk),
         not_run::case(
-            "play_toggle_the_overlay_save_load_and_quit",
-            desktop,
-            first_session,
+            "what_a_read_only_folder_refused_is_found_again",
+            move || Ok((desktop()?, saves::heeding_permissions()?)),
+            saves::read_only_folder,
         ),
-        not_run::case(
-            "recorded_buttons_replay_to_the_same_picture",
-            desktop,
-            replay,
-        ),
-        not_run::case("a_signal_saves_the_game", desktop, signals),
-        not_run::case("settings_are_kept_unless_broken", desktop, settings),
     ])
 }
 
 fn first_session(desktop: Desktop) {
     let mut window = desktop.play(&[]);
-    window.run_frames(60);
-    window.hold("Return", 5);
+    // The menu does not wait for ever, so the way into the Arena is stepped frame by frame.
+    window.press(&["p", "ctrl+r"], "Reset");
+    desktop.xdotool(&["key", "--repeat", "90", "n", "keydown", "Return"]);
+    desktop.xdotool(&["key", "--repeat", "5", "n", "keyup", "Return", "key", "p"]);
+    window.await_frame(150);
     window.hold("Right", 60);
     window.press(&["p", "F5"], "Slot 1: saved");
     let saved_at = window.reading("frame");
@@ -63,6 +68,7 @@ fn first_session(desktop: Desktop) {
         let draws = [(); 5].map(|()| window.reading("draws"));
         (draws[0] == draws[4]).then_some(())
     });
+    window.await_past_log("No sound");
     desktop.xdotool(&["key", "ctrl+q"]);
     let log = window.finish();
     let warnings: Vec<_> = log
@@ -96,34 +102,25 @@ fn replay(desktop: Desktop) {
     );
 }
 
-fn signals(desktop: Desktop) {
-    // MBC1 with a battery. It enables the RAM, then counts in it for ever.
-    let mut rom = vec![0; 0x8000];
-    let code = [
-        0x3E, 0x0A, 0xEA, 0x00, 0x00, 0x21, 0x00, 0xA0, 0x34, 0x18, 0xFD,
-    ];
-    rom[0x100..][..code.len()].copy_from_slice(&code);
-    (rom[0x147], rom[0x149]) = (0x03, 0x02);
-    fs::write(desktop.path("game.gb"), rom).unwrap();
+fn sound(desktop: Desktop) {
+    let mut window = desktop.play(&[]);
+    window.await_past_log("No sound");
+    let speakers = desktop.path("speakers.raw");
+    let device = format!(
+        "pcm.default {{ type file; file {speakers:?}; format raw; slave.pcm {{ type null }} }}"
+    );
+    fs::write(desktop.path("new.conf"), device).unwrap();
+    fs::rename(desktop.path("new.conf"), desktop.path("alsa.conf")).unwrap();
+    window.await_log("Sound is back");
 
-    for signal in ["TERM", "INT", "HUP", "QUIT"] {
-        let mut window = desktop.play(&["game.gb", "--record-input", "moves.input"]);
-        eventually("the autosave", || {
-            fs::remove_file(desktop.path("game.sav")).ok()
-        });
-        window.signal(signal);
-        let frames = window.await_log("--frames ");
-        window.finish();
-
-        let start = ["--load-state", "moves.input.state", "--frames", &frames];
-        let mut run = desktop.pocketbox();
-        let run = run.args(["run", "game.gb", "--peek", "A000:1", "--report", "-"]);
-        let report: serde_json::Value =
-            serde_json::from_slice(&run.args(start).output().unwrap().stdout).unwrap();
-        let save = fs::read(desktop.path("game.sav")).unwrap();
-        assert_eq!(report["peek"]["A000"][0], save[0], "SIG{signal}");
-        fs::remove_file(desktop.path("game.sav")).unwrap();
-    }
+    let is_loud = || {
+        let sound = fs::read(&speakers).ok()?;
+        Some(sound.last_chunk::<0x8000>()?.iter().any(|&byte| byte != 0))
+    };
+    eventually("the music", || is_loud().filter(|&is_loud| is_loud));
+    window.press(&["m"], "Mute: on");
+    eventually("silence", || is_loud().filter(|&is_loud| !is_loud));
+    window.run_frames(10);
 }
 
 fn settings(desktop: Desktop) {
