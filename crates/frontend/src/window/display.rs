@@ -11,6 +11,7 @@ use sdl2::render::{Texture, WindowCanvas};
 use sdl2::video::{FullscreenType, WindowPos};
 use sdl2::{Sdl, VideoSubsystem};
 
+use super::icon;
 use super::layout::SCREEN;
 use super::settings::Video;
 use crate::overlay::{Compositor, Overlay, Size, View};
@@ -54,12 +55,16 @@ impl Display {
             .position_centered()
             .resizable()
             .allow_highdpi()
+            // SDL may make the window anew for the renderer, which would flash.
+            .hidden()
             .build()?;
         window.set_minimum_size(SCREEN.x as u32, SCREEN.y as u32)?;
-        let canvas = match settings.vsync {
+        window.set_icon(icon::draw()?);
+        let mut canvas = match settings.vsync {
             true => window.into_canvas().present_vsync().build()?,
             false => window.into_canvas().build()?,
         };
+        canvas.window_mut().show();
         log::debug!(
             "video: {}, {}",
             video.current_video_driver(),
@@ -147,7 +152,9 @@ impl Display {
     pub fn present(&mut self, view: &View, place: Rect) -> Result<()> {
         self.canvas.set_draw_color(BORDER);
         self.canvas.clear();
-        self.draw_picture(view, place * self.egui.run_output.pixels_per_point)?;
+        if !self.canvas.window().is_minimized() {
+            self.draw_picture(view, place * self.egui.run_output.pixels_per_point)?;
+        }
         self.egui.paint(&mut self.canvas);
         self.canvas.present();
         Ok(())

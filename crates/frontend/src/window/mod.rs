@@ -6,6 +6,7 @@
 mod audio;
 mod display;
 mod game;
+mod icon;
 mod input;
 mod layout;
 mod notices;
@@ -173,11 +174,12 @@ impl Window {
             std::thread::sleep(deadline.saturating_duration_since(now));
         } else if self.player.motion() == Motion::Paused {
             let until = self.redraw_at.map_or(tend_at, |due| due.min(tend_at));
-            let milliseconds = until
-                .saturating_duration_since(now)
-                .as_micros()
-                .div_ceil(1000);
-            if let Some(event) = self.events.wait_event_timeout(milliseconds as u32) {
+            let time = until.saturating_duration_since(now);
+            let milliseconds = time.as_micros().div_ceil(1000);
+            if self.pads.any() {
+                // With a pad plugged in, SDL would wait by waking every millisecond.
+                std::thread::sleep(time.min(FRAME));
+            } else if let Some(event) = self.events.wait_event_timeout(milliseconds as u32) {
                 self.handle(event);
             }
         }
@@ -185,7 +187,10 @@ impl Window {
 
     fn handle(&mut self, event: Event) {
         // A pad's stick is never quite still, and must not keep a paused window busy.
-        if !matches!(event, Event::JoyAxisMotion { .. }) {
+        if !matches!(
+            event,
+            Event::JoyAxisMotion { .. } | Event::ControllerAxisMotion { .. }
+        ) {
             self.redraw_soon();
         }
         self.pads.handle(&event, &mut self.player.notices);
@@ -201,8 +206,8 @@ impl Window {
             }
             _ => (true, true),
         };
-        if for_player {
-            self.player.handle(&event);
+        if for_player && self.player.handle(&event) {
+            self.redraw_soon();
         }
         if for_interface {
             self.display.handle(event);

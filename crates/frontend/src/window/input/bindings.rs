@@ -121,7 +121,29 @@ impl Control for PadControl {
     }
 
     fn label(self) -> String {
-        self.into()
+        use PadControl::{Minus, Plus};
+        let name = match self {
+            Self::Button(Button::DPadUp) => "Up",
+            Self::Button(Button::DPadDown) => "Down",
+            Self::Button(Button::DPadLeft) => "Left",
+            Self::Button(Button::DPadRight) => "Right",
+            Self::Button(Button::LeftShoulder) => "Left shoulder",
+            Self::Button(Button::RightShoulder) => "Right shoulder",
+            Self::Button(Button::LeftStick) => "Left stick click",
+            Self::Button(Button::RightStick) => "Right stick click",
+            Self::Button(button) => return format!("{button:?}"),
+            Minus(Axis::LeftX) => "Stick left",
+            Plus(Axis::LeftX) => "Stick right",
+            Minus(Axis::LeftY) => "Stick up",
+            Plus(Axis::LeftY) => "Stick down",
+            Minus(Axis::RightX) => "Right stick left",
+            Plus(Axis::RightX) => "Right stick right",
+            Minus(Axis::RightY) => "Right stick up",
+            Plus(Axis::RightY) => "Right stick down",
+            Minus(Axis::TriggerLeft) | Plus(Axis::TriggerLeft) => "Left trigger",
+            Minus(Axis::TriggerRight) | Plus(Axis::TriggerRight) => "Right trigger",
+        };
+        name.to_owned()
     }
 }
 

@@ -23,6 +23,11 @@ impl Pads {
         }
     }
 
+    /// Whether any is plugged in.
+    pub fn any(&self) -> bool {
+        !self.open.is_empty()
+    }
+
     /// Opens or closes a pad, if that is what the event is about.
     pub fn handle(&mut self, event: &Event, notices: &mut Notices) {
         match (event, &self.subsystem) {
@@ -41,5 +46,47 @@ impl Pads {
             }
             _ => {}
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bus::Buttons;
+    use sdl2::controller::Button;
+    use sdl2::sys;
+
+    use super::*;
+    use crate::window::input::Input;
+    use crate::window::settings::Settings;
+
+    #[test]
+    #[expect(unsafe_code, reason = "the sdl2 crate does not wrap virtual pads")]
+    fn a_pad_plugged_in_late_is_heard_and_lets_go_when_pulled_out() {
+        let sdl = sdl2::init().unwrap();
+        let (mut pads, mut events) = (Pads::new(&sdl), sdl.event_pump().unwrap());
+        let (mut input, mut settings) = (Input::default(), Settings::default());
+        let mut notices = Notices::default();
+        let mut buttons = || {
+            for event in events.poll_iter() {
+                pads.handle(&event, &mut notices);
+                input.handle(&event, &mut settings);
+            }
+            input.take_buttons(false)
+        };
+        assert_eq!(buttons(), Buttons::NONE);
+
+        let kind = sys::SDL_JoystickType::SDL_JOYSTICK_TYPE_GAMECONTROLLER;
+        // SAFETY: SDL is running, on this thread, and checks the indices and pointers it is given.
+        unsafe {
+            let index = sys::SDL_JoystickAttachVirtual(kind, 6, 15, 0);
+            assert_eq!(buttons(), Buttons::NONE);
+            let opened =
+                sys::SDL_JoystickFromInstanceID(sys::SDL_JoystickGetDeviceInstanceID(index));
+            sys::SDL_JoystickSetVirtualButton(opened, Button::Start as i32, 1);
+            assert_eq!(buttons(), Buttons::START);
+            sys::SDL_JoystickDetachVirtual(index);
+        }
+        assert_eq!(buttons(), Buttons::NONE);
+        assert!(notices.text().ends_with("Controller disconnected"));
     }
 }

@@ -50,7 +50,13 @@ impl Player {
                 self.overlay = self.overlay.next();
                 notices.tell(format!("Overlay: {}", self.overlay));
             }
-            Action::Pause => self.input.forget_taps(),
+            Action::Pause => {
+                self.input.forget_taps();
+                // Otherwise the menu bar says so.
+                if !self.settings.video.has_fixed_menu() {
+                    self.announce(action);
+                }
+            }
             Action::StepForward => self.step_forward(),
             Action::StepBack => {
                 self.switches.paused = true;

@@ -118,17 +118,19 @@ impl Player {
         Ok(player)
     }
 
-    /// Acts on a key, a pad, a dropped file or a request to quit.
-    pub fn handle(&mut self, event: &Event) {
+    /// Acts on a key, a pad, a dropped file or a request to quit. Says whether that changed anything
+    /// but the buttons held.
+    pub fn handle(&mut self, event: &Event) -> bool {
+        let rebinding = self.input.rebinding;
         match event {
             Event::Quit { .. } => self.switches.quitting = true,
             Event::DropFile { filename, .. } => self.open(filename.as_ref()),
-            _ => {
-                if let Some(action) = self.input.handle(event, &mut self.settings) {
-                    self.act(action);
-                }
-            }
+            _ => match self.input.handle(event, &mut self.settings) {
+                Some(action) => self.act(action),
+                None => return self.input.rebinding != rebinding,
+            },
         }
+        true
     }
 
     /// Whether a key is the player's, rather than the interface's.

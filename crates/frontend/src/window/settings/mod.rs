@@ -65,6 +65,13 @@ pub struct Video {
     pub vsync: bool,
 }
 
+impl Video {
+    /// Whether the menu bar is always there, with room of its own.
+    pub fn has_fixed_menu(&self) -> bool {
+        !self.fullscreen && !self.hide_menu
+    }
+}
+
 impl Default for Video {
     fn default() -> Self {
         Self {

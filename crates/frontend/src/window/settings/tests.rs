@@ -53,7 +53,7 @@ fn version_1_is_read_even_as_windows_saves_it() {
     assert_eq!(settings.video.palette.0[3], [0x08, 0x18, 0x20]);
     assert_eq!(settings.sound.gain(), 0.25);
     assert_eq!(settings.keys.of(Action::A).len(), 2);
-    assert_eq!(settings.pad.label(Action::FastForward), "righttrigger+");
+    assert_eq!(settings.pad.label(Action::FastForward), "Right trigger");
 }
 
 #[test]

@@ -123,8 +123,7 @@ fn escape(player: &mut Player) {
 
 /// In a window the bar has room of its own. Otherwise it lies over the picture when `is_wanted`.
 fn menu_bar(ui: &mut Ui, player: &mut Player, is_wanted: bool) {
-    let video = &player.settings.video;
-    let has_own_room = !video.fullscreen && !video.hide_menu;
+    let has_own_room = player.settings.video.has_fixed_menu();
     let strip = Rect::from_min_size(ui.max_rect().min, vec2(ui.available_width(), MENU_HEIGHT));
     let is_hovered = ui
         .input(|input| input.pointer.hover_pos())

@@ -9,6 +9,8 @@ use crate::palette::Palette;
 use crate::window::player::Player;
 use crate::window::settings::{Number, Settings};
 
+const SWATCH_WIDTH: f32 = 24.0;
+
 /// Shows the dialog, if it is open. `path` is the file that keeps the settings, if any does.
 pub fn show(context: &Context, player: &mut Player, path: Option<&Path>) {
     let Settings {
@@ -82,6 +84,7 @@ fn palette(ui: &mut Ui, palette: &mut Palette) {
         for (name, named) in Palette::NAMED {
             ui.selectable_value(palette, named, name);
         }
+        ui.spacing_mut().interact_size.x = SWATCH_WIDTH;
         for colour in &mut palette.0 {
             ui.color_edit_button_srgb(colour);
         }

@@ -93,7 +93,10 @@ fn pause_on_hit_stops_on_the_hit_and_its_contact_leads_back_there() {
 
 #[test]
 fn pause_on_tunnelling_catches_pongs_fast_ball() {
-    let mut rig = Rig::new(assets::CARTRIDGE);
+    let rig = Rig::new(assets::CARTRIDGE);
+    // Pong's entities are anchored to symbols.
+    fs::write(rig.path("game.sym"), assets::CARTRIDGE_SYMBOLS).unwrap();
+    let mut rig = rig.restart();
     rig.act(&[Action::PauseOnTunnel]);
     rig.run(90);
     for key in [
