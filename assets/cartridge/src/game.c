@@ -51,7 +51,7 @@ static void change_scene(void) {
 static void toggle_pause(void) {
     paused = !paused;
     play_effect(SOUND_BEEP);
-    print(0, HINT_ROW, paused ? "PAUSED   SELECT:MENU" : current->hint);
+    print(0, HINT_ROW, paused ? "PAUSED SEL:MENU" : current->hint);
 }
 
 void main(void) {

@@ -10,7 +10,7 @@ typedef struct {
     SceneId id;
     void (*start)(void); /* called with the screen off */
     void (*tick)(void);  /* called once a frame */
-    const char *hint;    /* the bottom row */
+    const char *hint;    /* 15 letters for the bottom row; the overlay's lamps go to their right */
     bool pausable;
 } Scene;
 

@@ -1,6 +1,7 @@
 /* Two C shapes and two lamps: one for their boxes, one for their pixels. */
 #include "art/art.h"
 #include "game.h"
+#include "system/hardware.h"
 #include "system/input.h"
 #include "system/sound.h"
 #include "system/tiles.h"
@@ -8,6 +9,9 @@
 
 enum { LEFT_EDGE = 0, RIGHT_EDGE = 160 - SHAPE_SIZE, TOP_EDGE = 24, BOTTOM_EDGE = 128 - SHAPE_SIZE };
 enum { OBJECTS_PER_SHAPE = 8, BOX_LAMP_COLUMN = 1, PIXEL_LAMP_COLUMN = 11 };
+
+/* The first of each lamp's four tiles. */
+enum { DARK_LAMP = 'A', LIT_LAMP = 'W' };
 
 /* A tap moves a shape by one pixel; it only glides once the pad has been held this long. */
 enum { GLIDE_DELAY = 8 };
@@ -60,16 +64,23 @@ static uint32_t mask_of(const char *pixel, int8_t step) {
     return mask;
 }
 
-static void draw_lamp(uint8_t column, bool lit) {
-    draw_tiles(column, 0, lit ? "WX" : "AB");
-    draw_tiles(column, 1, lit ? "YZ" : "CD");
+/* They are at the very top, so only direct writes are done before the LCD gets there. */
+static void draw_lamp(volatile uint8_t *cell, bool lit) {
+    uint8_t tile = lit ? LIT_LAMP : DARK_LAMP;
+    cell[0] = tile;
+    cell[1] = tile + 1;
+    cell[MAP_SIZE] = tile + 2;
+    cell[MAP_SIZE + 1] = tile + 3;
 }
 
-static void set_lamp(bool *lamp, bool lit, uint8_t column, Effect effect) {
-    if (*lamp == lit) return;
-    *lamp = lit;
-    draw_lamp(column, lit);
-    if (lit) play_effect(effect);
+/* For VBlank, or a screen that is off. */
+static void update_lamps(void) {
+    draw_lamp(TILE_MAP + BOX_LAMP_COLUMN, boxes_hit);
+    draw_lamp(TILE_MAP + PIXEL_LAMP_COLUMN, pixels_hit);
+    if (boxes_hit && !box_lamp) play_effect(SOUND_BEEP);
+    if (pixels_hit && !pixel_lamp) play_effect(SOUND_KICK);
+    box_lamp = boxes_hit;
+    pixel_lamp = pixels_hit;
 }
 
 static void move(Shape *shape) {
@@ -102,9 +113,8 @@ static void start(void) {
     draw_tiles(0, 16, "^^^^^^^^^^^^^^^^^^^^");
     print(BOX_LAMP_COLUMN + 3, 1, "BOX");
     print(PIXEL_LAMP_COLUMN + 3, 1, "PIXEL");
-    boxes_hit = pixels_hit = box_lamp = pixel_lamp = false;
-    draw_lamp(BOX_LAMP_COLUMN, false);
-    draw_lamp(PIXEL_LAMP_COLUMN, false);
+    boxes_hit = pixels_hit = false;
+    update_lamps();
 
     const char *row = SHAPE;
     for (uint8_t y = 0; y < SHAPE_SIZE; y++, row += SHAPE_SIZE) {
@@ -121,8 +131,7 @@ static void start(void) {
 
 static void tick(void) {
     /* The last tick's shapes are only now going on screen, so this is the time for its lamps. */
-    set_lamp(&box_lamp, boxes_hit, BOX_LAMP_COLUMN, SOUND_BEEP);
-    set_lamp(&pixel_lamp, pixels_hit, PIXEL_LAMP_COLUMN, SOUND_KICK);
+    update_lamps();
 
     move(held & BUTTON_B ? &shapes[1] : &shapes[0]);
     boxes_hit = boxes_touch(shapes[0].x, shapes[0].y, shapes[1].x, shapes[1].y);
@@ -131,4 +140,4 @@ static void tick(void) {
     draw_shape(OBJECTS_PER_SHAPE, &shapes[1], FLIP_X | DARK_PALETTE);
 }
 
-const Scene LAB = {SCENE_LAB, start, tick, "B:OTHER  SELECT:MENU", false};
+const Scene LAB = {SCENE_LAB, start, tick, "B:SWAP SEL:MENU", false};

@@ -82,4 +82,4 @@ static void tick(void) {
     show_object(SLOT_FLAME, clock - 8, ROAD_Y + 4, clock & 4 ? TILE_FLAME : TILE_SMALL_FLAME, 0);
 }
 
-const Scene MENU = {SCENE_MENU, start, tick, "     PRESS START    ", false};
+const Scene MENU = {SCENE_MENU, start, tick, "    PRESS START", false};

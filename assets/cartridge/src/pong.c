@@ -31,7 +31,7 @@ bool ball_in_play;
 
 static bool fast;
 static bool moving_left;
-static int16_t speed, climb;
+static int16_t speed, fast_speed, climb;
 static uint8_t scores[2];
 static uint8_t wait_ticks;
 
@@ -79,6 +79,7 @@ static void serve(void) {
     }
     place(&pong_ball, COURT_RIGHT / 2 - 8 + (random() >> 4), BALL_SIZE, BALL_SIZE);
     speed = SERVE_SPEED;
+    fast_speed = FAST_SPEED;
     climb = (int8_t)random();
     ball_in_play = true;
 }
@@ -97,7 +98,7 @@ static void score(uint8_t side) {
 }
 
 static void move_ball(void) {
-    uint16_t step = fast ? FAST_SPEED : speed;
+    uint16_t step = fast ? fast_speed : speed;
     pong_ball.x.exact += moving_left ? -step : step;
     if (slide(&pong_ball, climb)) {
         climb = -climb;
@@ -116,6 +117,8 @@ static void test_paddle(uint8_t side) {
     if (!hits[side] || !incoming || paused) return;
     moving_left = !moving_left;
     speed = clamp(speed + SPEED_UP, TOP_SPEED);
+    /* At one speed it would retrace its steps, and a ball that hit twice would never miss. */
+    fast_speed = FAST_SPEED + random();
     climb = clamp((int8_t)(middle(&pong_ball) - middle(paddle)) * 32, STEEPEST);
     play_effect(SOUND_KICK);
 }
@@ -169,4 +172,4 @@ static void tick(void) {
     draw_paddle(SLOT_CPU, &paddles[CPU]);
 }
 
-const Scene PONG = {SCENE_PONG, start, tick, "A:SPEED  SELECT:MENU", true};
+const Scene PONG = {SCENE_PONG, start, tick, "A:FAST SEL:MENU", true};

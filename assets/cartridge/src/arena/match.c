@@ -189,5 +189,5 @@ static void start_demo(void) {
     start(true);
 }
 
-const Scene ARENA = {SCENE_ARENA, start_arena, tick, "  A:JUMP   B:BOOST  ", true};
-const Scene DEMO = {SCENE_ARENA, start_demo, tick, "  PRESS ANY BUTTON  ", false};
+const Scene ARENA = {SCENE_ARENA, start_arena, tick, " A:JUMP B:BOOST", true};
+const Scene DEMO = {SCENE_ARENA, start_demo, tick, " PRESS A BUTTON", false};

@@ -4,7 +4,6 @@
 
 #define PALETTE(c0, c1, c2, c3) (uint8_t)((c0) | (c1) << 2 | (c2) << 4 | (c3) << 6)
 
-enum { MAP_SIZE = 32 };
 enum { FADE_STEPS = 4, TICKS_PER_FADE_STEP = 4, SHAKE_TICKS = 24 };
 
 /* From black to the full picture. */

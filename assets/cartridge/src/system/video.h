@@ -6,6 +6,9 @@
 
 enum { COLUMNS = 20, ROWS = 18 };
 
+/* The tile map is this many tiles each way, and the screen shows its top left. */
+enum { MAP_SIZE = 32 };
+
 /* Objects are 8x16, and the hardware places them from a corner outside the screen. */
 enum { OBJECT_WIDTH = 8, OBJECT_HEIGHT = 16, OAM_LEFT = 8, OAM_TOP = 16, OBJECT_SLOTS = 40 };
 enum { DARK_PALETTE = 0x10, FLIP_X = 0x20, FLIP_Y = 0x40 };
