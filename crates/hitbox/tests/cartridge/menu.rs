@@ -1,0 +1,67 @@
+//! The cartridge as a whole: its header, menu and sound.
+
+use bus::Buttons;
+
+use crate::console::{Console, SECOND, profiles, symbols};
+use crate::referee::{ARENA, LAB, MENU, PONG};
+
+#[test]
+fn the_header_is_in_order() {
+    let console = Console::at_menu();
+    assert!(console.machine.cartridge().oddities().is_empty());
+}
+
+#[test]
+fn the_profile_finds_all_its_symbols() {
+    let profiles = profiles();
+    let profile = profiles.iter().find(|profile| profile.name() == "playroom");
+    assert!(profile.unwrap().unresolved(&symbols()).is_empty());
+}
+
+#[test]
+fn select_leaves_every_scene() {
+    for scene in [ARENA, LAB, PONG] {
+        let mut console = Console::at_menu().enter(scene);
+        assert_eq!(console.scene().profile.as_deref(), Some("playroom"));
+        console.tap(Buttons::SELECT);
+        console.wait_for(MENU, SECOND);
+    }
+}
+
+#[test]
+fn any_button_ends_the_demo() {
+    let mut console = Console::at_menu();
+    console.wait_for(ARENA, 5 * SECOND);
+    console.tap(Buttons::B);
+    console.wait_for(MENU, SECOND);
+}
+
+#[test]
+fn the_verdicts_hold_from_scene_to_scene() {
+    let mut console = Console::at_menu();
+    for seed in 0..40 {
+        let all = Buttons::from_bits(u8::MAX);
+        console.mash(seed, all, SECOND / 2);
+        console.mash(seed, all.without(Buttons::SELECT), 3 * SECOND);
+    }
+    assert!(console.tally().hits > 0, "{:?}", console.tally());
+}
+
+#[test]
+fn every_channel_is_heard() {
+    const CHANNELS: usize = 4;
+    for channel in 0..CHANNELS {
+        let mut console = Console::at_menu();
+        let apu = console.machine.apu_mut();
+        apu.set_sample_rate(Some(48_000.0));
+        (0..CHANNELS).for_each(|other| apu.set_muted(other, other != channel));
+        console.hold(Buttons::NONE, 2 * SECOND);
+
+        let mut samples = Vec::new();
+        console.machine.apu_mut().take_samples(&mut samples);
+        // The first second may hold the click of the muting.
+        let later = &samples[samples.len() / 2..];
+        let loudest = later.iter().map(|sample| sample.unsigned_abs()).max();
+        assert!(loudest > Some(500), "channel {channel}: {loudest:?}");
+    }
+}
