@@ -23,12 +23,13 @@ pub(super) const HIT: Ink = Ink::new(0xFFE14A);
 pub(super) const FAULT: Ink = Ink::new(0xFF4D3D);
 
 /// Of middle lightness, to show on white and on black. Neighbours differ along blue-yellow.
+/// None is yellow, which means a hit.
 const ENTITIES: [Ink; 7] = [
     Ink::new(0x2E96FF),
     Ink::new(0xFF8A1F),
     Ink::new(0x00C9A7),
     Ink::new(0xA97BFF),
-    Ink::new(0xD4AF00),
+    Ink::new(0x6DB500),
     Ink::new(0x22B8E6),
     Ink::new(0xFF7396),
 ];
