@@ -1,6 +1,6 @@
 //! Decides where a run stops.
 
-use bus::{Access, AddressSet, BREAK, CONTINUE, Flow, Machine, Marker, Probe};
+use bus::{Access, AddressSet, BREAK, CONTINUE, Flow, Machine, Marker, Probe, Registers};
 use hitbox::{Entity, Symbols};
 
 use crate::calls::CallStack;
@@ -93,6 +93,8 @@ pub struct Debugger {
     caught: Option<Cause>,
     /// The last stop and its time.
     stopped: Option<(Cause, u64)>,
+    /// The time and registers at the last [`keep_up`](Self::keep_up).
+    left_at: Option<(u64, Registers)>,
     everywhere: AddressSet,
 }
 
@@ -107,6 +109,7 @@ impl Default for Debugger {
             running: Default::default(),
             caught: None,
             stopped: None,
+            left_at: None,
             everywhere: AddressSet::all(),
         }
     }
@@ -150,6 +153,24 @@ impl Debugger {
     pub fn forget_run(&mut self) {
         (self.stepping, self.stack) = (None, None);
         (self.caught, self.stopped) = (None, None);
+    }
+
+    /// Notes where a watched run, or an edit, has left the machine.
+    pub fn keep_up(&mut self, machine: &Machine) {
+        self.left_at = Some((machine.dots(), machine.registers()));
+    }
+
+    /// Takes in whatever has happened since [`keep_up`](Self::keep_up): after a rewind, load or
+    /// reset the run is forgotten, and after a rebuild the traps follow their symbols.
+    pub fn catch_up(&mut self, machine: &Machine, symbols: &Symbols) {
+        let left_at = self.left_at;
+        self.keep_up(machine);
+        if self.left_at != left_at {
+            self.forget_run();
+        }
+        for trap in &mut self.traps {
+            trap.rebind(symbols);
+        }
     }
 
     fn follow(&mut self, machine: &Machine) -> &CallStack {

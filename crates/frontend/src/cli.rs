@@ -9,6 +9,7 @@ use clap_complete::Shell;
 use log::Level;
 
 use crate::commands::{audit, bench, info, print, run, starter};
+use crate::messages;
 use crate::window::{self, PlayOptions};
 
 const PROGRAM: &str = "pocketbox";
@@ -85,10 +86,12 @@ fn dispatch(arguments: Arguments) -> Result<()> {
     }
 }
 
-/// Warnings go to standard error, and `RUST_LOG` asks for more or fewer.
+/// Warnings and the game's messages go to standard error, and `RUST_LOG` asks for more or fewer.
 fn start_logging() {
-    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("warn"))
+    let filter = format!("warn,{}=info", messages::TARGET);
+    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or(filter))
         .format(|out, record| match record.level() {
+            _ if record.target() == messages::TARGET => writeln!(out, "game: {}", record.args()),
             Level::Warn => writeln!(out, "warning: {}", record.args()),
             level => writeln!(out, "{}: {}", level.as_str().to_lowercase(), record.args()),
         })

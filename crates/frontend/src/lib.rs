@@ -6,6 +6,8 @@
 mod cli;
 mod commands;
 pub mod files;
+mod inspector;
+mod messages;
 pub mod overlay;
 pub mod palette;
 pub mod record;

@@ -106,3 +106,18 @@ fn calls_that_never_return_do_not_pile_up() {
     assert_eq!(bench.resume(), None);
     assert_eq!(bench.calls(), ["start < start+$3"]);
 }
+
+#[test]
+fn a_jump_in_time_is_noticed() {
+    let mut bench = Bench::new();
+    bench.run_to("outer");
+    let earlier = bench.machine.clone();
+    bench.run_to("leaf");
+    bench.debugger.keep_up(&bench.machine);
+    bench.debugger.catch_up(&bench.machine, &bench.symbols);
+    assert_eq!(bench.debugger.cause(&bench.machine), Some(&Cause::Step));
+
+    bench.machine = earlier;
+    bench.debugger.catch_up(&bench.machine, &bench.symbols);
+    assert_eq!(bench.calls(), ["outer < main"]);
+}

@@ -9,6 +9,7 @@ use bus::{CpuMode, Machine, Probe};
 use super::progress::Progress;
 use crate::files::input::InputScript;
 use crate::files::{self, refuse_overlap};
+use crate::messages::Messages;
 use crate::session::{Session, Sources};
 
 /// What to run, and for how long.
@@ -161,10 +162,12 @@ struct Lookout {
     wants_breakpoint: bool,
     saw_picture: bool,
     saw_breakpoint: bool,
+    messages: Messages,
 }
 
 impl Probe for Lookout {
-    fn marker(&mut self, marker: Marker, _: &Machine) -> Flow {
+    fn marker(&mut self, marker: Marker, machine: &Machine) -> Flow {
+        self.messages.marker(marker, machine)?;
         self.saw_breakpoint |= self.wants_breakpoint && marker == Marker::Breakpoint;
         if self.saw_breakpoint { BREAK } else { CONTINUE }
     }

@@ -8,7 +8,7 @@ use bus::{Machine, Probe};
 static EVERY_ADDRESS: LazyLock<AddressSet> = LazyLock::new(AddressSet::all);
 
 /// Calls each hook of the first probe, then of the second. Either may break.
-pub(super) struct Both<'a, A, B>(pub &'a mut A, pub &'a mut B);
+pub(crate) struct Both<'a, A, B>(pub &'a mut A, pub &'a mut B);
 
 impl<A: Probe, B: Probe> Probe for Both<'_, A, B> {
     fn watched(&self) -> Option<&AddressSet> {

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bus::{Cartridge, Machine, Probe, StateError, Stop};
-use hitbox::{Scene, Symbols, Tracker};
+use hitbox::{Profile, Scene, Symbols, Tracker};
 
-use self::both::Both;
+pub(crate) use self::both::Both;
 use self::rules::Rules;
 pub use self::sources::Sources;
 use crate::files::rom::{BootRom, Rom, read_boot_rom};
@@ -153,6 +153,18 @@ impl Session {
         self.warn(rules.warnings.clone());
         self.rules = rules;
         Ok(())
+    }
+
+    /// Puts an edited profile in place of the one that applies. `file` is where it is now stored.
+    pub fn replace_profile(&mut self, edited: Profile, file: Option<PathBuf>) {
+        let text = self.tracker.profile().map(Profile::text);
+        let mut found = self.rules.found.iter_mut();
+        if let Some(applied) = found.find(|found| Some(found.profile.text()) == text) {
+            applied.profile = edited;
+            applied.path = file.or(applied.path.take());
+            self.tracker
+                .set_profiles(self.rules.profiles(), &self.rules.symbols, &self.machine);
+        }
     }
 
     /// While tracking is off it costs nothing, and the scene is stale.

@@ -114,7 +114,9 @@ impl Game {
                 "The game's CPU has locked up: illegal opcode ${opcode:02X} at ${address:04X}"
             ));
         }
-        (stop, self.observe_contacts())
+        // A contact is listed by the frame that rewinds to it, which is the one after this.
+        let onsets = (self.frame() != frame).then(|| self.observe_contacts());
+        (stop, onsets.unwrap_or_default())
     }
 
     /// The earliest frame that rewinding can reach.

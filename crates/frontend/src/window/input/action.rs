@@ -53,6 +53,9 @@ actions! {
     PauseOnTunnel    "Pause on tunnelling"     ["T"]                        [];
     Contacts         "Recent contacts"         ["C"]                        [];
     Inspector        "Inspector"               ["I"]                        [];
+    StepInto         "Step into"               ["F6"]                       [];
+    StepOver         "Step over"               ["F7"]                       [];
+    StepOut          "Step out"                ["F8"]                       [];
     StarterProfile   "Write a starter profile" ["F3"]                       [];
     Watch            "Reload changed files"    []                           [];
 
@@ -131,7 +134,12 @@ impl Action {
     pub fn repeats(self) -> bool {
         matches!(
             self,
-            Self::StepForward | Self::StepBack | Self::VolumeDown | Self::VolumeUp
+            Self::StepForward
+                | Self::StepBack
+                | Self::StepInto
+                | Self::StepOver
+                | Self::VolumeDown
+                | Self::VolumeUp
         )
     }
 }

@@ -1,6 +1,7 @@
 //! What each action does.
 
 use anyhow::Result;
+use debugger::Step;
 
 use super::Player;
 use crate::window::input::Action;
@@ -19,6 +20,7 @@ impl Player {
         match action {
             Action::RecordAnimation => Some(self.animation.is_some()),
             Action::RecordButtons => Some(self.game.is_recording_buttons()),
+            Action::Inspector => Some(self.inspector.is_open()),
             Action::Watch => Some(self.watch.is_some()),
             _ => self.switch(action).copied(),
         }
@@ -69,6 +71,10 @@ impl Player {
                 self.set_watching(self.watch.is_none());
                 self.announce(action);
             }
+            Action::Inspector => self.inspector.toggle(),
+            Action::StepInto => self.step_code(Step::Into),
+            Action::StepOver => self.step_code(Step::Over),
+            Action::StepOut => self.step_code(Step::Out),
             Action::StarterProfile => self.write_starter_profile()?,
 
             Action::SaveState => {

@@ -24,6 +24,7 @@ impl Player {
         let opened = Session::open(sources).and_then(|session| self.change_game(session));
         if self.notices.report(opened).is_some() {
             self.switches.paused = false;
+            self.inspector.forget_game();
             self.notices
                 .tell(format!("Opened: {}", self.game.session.name()));
             self.greet();

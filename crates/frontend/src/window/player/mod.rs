@@ -4,6 +4,7 @@
 mod actions;
 mod animation;
 mod captures;
+mod inspecting;
 mod loading;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ use super::notices::Notices;
 use super::pace::FRAME;
 use super::settings::Settings;
 use super::watch::Watch;
+use crate::inspector::Inspector;
 use crate::overlay::{Overlay, View};
 use crate::session::Session;
 
@@ -83,6 +85,7 @@ pub struct Player {
     pub game: Game,
     pub settings: Settings,
     pub input: Input,
+    pub inspector: Inspector,
     pub notices: Notices,
     pub switches: Switches,
     pub overlay: Overlay,
@@ -103,6 +106,7 @@ impl Player {
             game: Game::new(Session::open(options.game.clone())?)?,
             settings,
             input: Input::default(),
+            inspector: Inspector::default(),
             notices: Notices::default(),
             switches: Switches::default(),
             overlay: options.overlay.unwrap_or(first_overlay),
@@ -205,9 +209,8 @@ impl Player {
         let opposites = self.settings.play.allow_opposite_directions;
         let buttons = self.input.take_buttons(opposites);
         let frame = self.game.frame();
-        let (stop, onsets) = self
-            .game
-            .run_frame(buttons, &mut self.notices, Session::run_frame);
+        let run = |session: &mut Session| self.inspector.run_frame(session);
+        let (stop, onsets) = self.game.run_frame(buttons, &mut self.notices, run);
         if self.game.frame() != frame {
             self.add_to_animation();
         }

@@ -1,9 +1,8 @@
 //! The list of recent contacts.
 
-use egui::{Grid, ScrollArea, Ui};
-use hitbox::RecentContacts;
+use egui::Ui;
 
-use super::WARNING;
+use crate::inspector::contact_list;
 use crate::window::input::Action;
 use crate::window::player::Player;
 
@@ -22,48 +21,4 @@ pub fn show(ui: &mut Ui, player: &mut Player) {
     if let Some(frame) = contact_list(ui, &player.game.contacts) {
         player.rewind_to(frame);
     }
-}
-
-/// Lists contacts with their four verdicts, and gives the frame of one that was clicked.
-pub fn contact_list(ui: &mut Ui, contacts: &RecentContacts) -> Option<u64> {
-    if contacts.iter().next().is_none() {
-        ui.weak("Nothing has touched yet.");
-        return None;
-    }
-    let mut clicked = None;
-    let rows = |ui: &mut Ui| {
-        for heading in ["frame", "pair", "box", "pixel", "hit", "game"] {
-            ui.strong(heading);
-        }
-        ui.end_row();
-        for contact in contacts.iter() {
-            let frame = ui.button(contact.frame.to_string());
-            if frame.on_hover_text("Rewind to this frame").clicked() {
-                clicked = Some(contact.frame);
-            }
-            let pair = format!("{} + {}", contact.a, contact.b);
-            match contact.tunnel {
-                true => ui.colored_label(WARNING, pair + "\ntunnelled"),
-                false => ui.label(pair),
-            };
-            for verdict in [
-                Some(contact.boxes),
-                Some(contact.pixel),
-                Some(contact.hit),
-                contact.game,
-            ] {
-                match verdict {
-                    Some(true) => ui.strong("yes"),
-                    Some(false) => ui.weak("no"),
-                    None => ui.weak("–"),
-                };
-            }
-            ui.end_row();
-        }
-    };
-    let grid = Grid::new("contacts").striped(true).min_col_width(0.0);
-    ScrollArea::both()
-        .auto_shrink(false)
-        .show(ui, |ui| grid.show(ui, rows));
-    clicked
 }

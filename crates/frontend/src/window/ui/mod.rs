@@ -2,6 +2,7 @@
 
 mod contacts;
 mod hover;
+mod inspector;
 mod keys;
 mod menu;
 mod open;
@@ -28,12 +29,13 @@ const WARNING: Color32 = Color32::from_rgb(255, 196, 84);
 pub fn shape(player: &Player) -> Shape {
     let video = &player.settings.video;
     let room_for = |is_shown, size| if is_shown { size } else { 0.0 };
+    let own = vec2(
+        room_for(player.switches.show_contacts, CONTACTS_WIDTH),
+        room_for(!video.hide_menu, MENU_HEIGHT),
+    );
     Shape {
         scale: video.scale.0,
-        margins: vec2(
-            room_for(player.switches.show_contacts, CONTACTS_WIDTH),
-            room_for(!video.hide_menu, MENU_HEIGHT),
-        ),
+        margins: own + inspector::margins(player),
     }
 }
 
@@ -88,10 +90,12 @@ impl Interface {
                 .exact_size(CONTACTS_WIDTH);
             panel.show(ui, |ui| contacts::show(ui, player));
         }
+        inspector::show(ui, player);
         let picture = CentralPanel::no_frame().show(ui, |ui| {
             let whole_numbers = player.settings.video.whole_number_scaling;
             let picture = fit_picture(ui.max_rect(), ui.pixels_per_point(), whole_numbers);
-            let response = ui.allocate_rect(picture, Sense::hover());
+            let response = ui.allocate_rect(picture, Sense::CLICK | Sense::DRAG);
+            inspector::show_over_picture(ui, &response, player);
             self.wants_pointer = is_pointing || player.switches.paused || !response.hovered();
             if self.wants_pointer {
                 hover::show(&response, player);

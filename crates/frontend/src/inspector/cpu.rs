@@ -1,0 +1,122 @@
+//! The CPU's panel: registers, code, calls, traps and messages.
+
+use debugger::{Entry, Place};
+use egui::{Button, CollapsingHeader, DragValue, RichText, ScrollArea, TextStyle, Ui};
+
+use super::code::Code;
+use super::traps::TrapList;
+use super::{Desk, Request};
+
+const FLAGS: [(&str, u8); 4] = [("Z", 0x80), ("N", 0x40), ("H", 0x20), ("C", 0x10)];
+/// The part of the height below the registers that the code takes.
+const CODE_SHARE: f32 = 0.55;
+
+#[derive(Default)]
+pub struct Cpu {
+    code: Code,
+    traps: TrapList,
+}
+
+impl Cpu {
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        ui.add_enabled_ui(desk.is_paused, |ui| registers(ui, desk));
+        self.code.show(ui, desk, ui.available_height() * CODE_SHARE);
+        ScrollArea::vertical()
+            .auto_shrink(false)
+            .min_scrolled_height(0.0)
+            .show(ui, |ui| {
+                let section = |title: &str| CollapsingHeader::new(title).default_open(true);
+                section("Breakpoints and watchpoints").show(ui, |ui| self.traps.show(ui, desk));
+                section("Call stack").show(ui, |ui| self.calls(ui, desk));
+                section("Messages").show(ui, |ui| messages(ui, desk));
+            });
+    }
+
+    /// The innermost first. Clicking one shows where it was called from.
+    fn calls(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        if !desk.is_paused {
+            ui.weak("Pause to see it.");
+            return;
+        }
+        let symbols = desk.session.symbols();
+        let name = |place: Place| place.brief(symbols);
+        let calls = desk.debugger.calls(desk.session.machine());
+        if calls.is_empty() {
+            ui.weak("No calls are under way.");
+        }
+        for call in calls.iter().rev() {
+            let how = match call.entry {
+                Entry::Called => "from",
+                Entry::Interrupted => "interrupting",
+                Entry::Guessed => "perhaps from",
+            };
+            let text = RichText::new(format!("{} {how} {}", name(call.routine), name(call.site)));
+            if ui
+                .add(Button::new(text.monospace()).frame(false).truncate())
+                .clicked()
+            {
+                self.code.go_to(call.site, desk.session.machine());
+            }
+        }
+    }
+}
+
+fn registers(ui: &mut Ui, desk: &mut Desk) {
+    let machine = desk.session.machine_mut();
+    let mut r = machine.registers();
+    ui.style_mut().drag_value_text_style = TextStyle::Monospace;
+    ui.spacing_mut().item_spacing.x = 4.0;
+    ui.horizontal(|ui| {
+        for (name, high, low) in [
+            ("AF", &mut r.a, &mut r.f),
+            ("BC", &mut r.b, &mut r.c),
+            ("DE", &mut r.d, &mut r.e),
+            ("HL", &mut r.h, &mut r.l),
+        ] {
+            let mut pair = u16::from_be_bytes([*high, *low]);
+            word(ui, name, &mut pair);
+            [*high, *low] = pair.to_be_bytes();
+        }
+    });
+    ui.horizontal(|ui| {
+        word(ui, "SP", &mut r.sp);
+        word(ui, "PC", &mut r.pc);
+        for (name, flag) in FLAGS {
+            if ui.checkbox(&mut (r.f & flag != 0), name).clicked() {
+                r.f ^= flag;
+            }
+        }
+        ui.label(if machine.interrupts_enabled() {
+            "IME on"
+        } else {
+            "IME off"
+        });
+    });
+    if r != machine.registers() {
+        machine.set_registers(r);
+        desk.requests.push(Request::Edited);
+    }
+}
+
+/// It takes typing only: a stray drag must not change a register.
+fn word(ui: &mut Ui, name: &str, value: &mut u16) {
+    ui.monospace(name);
+    ui.add(
+        DragValue::new(value)
+            .hexadecimal(4, false, true)
+            .speed(0)
+            .update_while_editing(false),
+    );
+}
+
+fn messages(ui: &mut Ui, desk: &mut Desk) {
+    let recent = &mut desk.messages.recent;
+    if recent.is_empty() {
+        ui.weak("The game has sent none with LD D,D.");
+    } else if ui.button("Clear").clicked() {
+        recent.clear();
+    }
+    for (frame, message) in recent.iter().rev() {
+        ui.monospace(format!("{frame:6}  {message}"));
+    }
+}

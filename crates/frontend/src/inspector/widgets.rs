@@ -1,0 +1,83 @@
+//! Colours and small parts that several panels use.
+
+use std::fmt::Display;
+
+use egui::{Color32, FontId, Key, TextEdit, TextStyle, Ui, Vec2, vec2};
+
+/// What is selected. Like the others, it stands out from all four shades.
+pub const SELECTED: Color32 = Color32::from_rgb(255, 64, 224);
+/// What wants a second look.
+pub const ATTENTION: Color32 = Color32::from_rgb(255, 196, 84);
+/// Symbols, and marks that need none.
+pub const NAMED: Color32 = Color32::from_rgb(96, 184, 255);
+
+/// The fixed-width font, and the size of one character's cell.
+pub fn fixed_font(ui: &Ui) -> (FontId, Vec2) {
+    /// Layout may round each glyph's advance, so a run of them is measured.
+    const SAMPLE: usize = 64;
+    let font = TextStyle::Monospace.resolve(ui.style());
+    let size = ui
+        .painter()
+        .layout_no_wrap("0".repeat(SAMPLE), font.clone(), Color32::WHITE)
+        .size();
+    (font, vec2(size.x / SAMPLE as f32, size.y + 2.0))
+}
+
+/// A line of text that is acted on at Enter, and says what is wrong with it.
+#[derive(Default)]
+pub struct Prompt {
+    text: String,
+    error: Option<String>,
+    wants_focus: bool,
+}
+
+impl Prompt {
+    /// Gives it the keyboard, empty.
+    pub fn focus(&mut self) {
+        *self = Self {
+            wants_focus: true,
+            ..Self::default()
+        };
+    }
+
+    /// Shows the field across the rest of the row, and gives what `parse` made of an entry.
+    pub fn show<T, E: Display>(
+        &mut self,
+        ui: &mut Ui,
+        hint: &str,
+        parse: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Option<T> {
+        let field = TextEdit::singleline(&mut self.text)
+            .hint_text(hint)
+            .id_salt(hint);
+        let response = ui.add(
+            field
+                .font(TextStyle::Monospace)
+                .desired_width(f32::INFINITY),
+        );
+        if std::mem::take(&mut self.wants_focus) {
+            response.request_focus();
+        }
+        if response.changed() {
+            self.error = None;
+        }
+        let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if !is_entered || self.text.trim().is_empty() {
+            return None;
+        }
+        let parsed = parse(&self.text).map_err(|error| error.to_string());
+        match &parsed {
+            Ok(_) => self.text.clear(),
+            Err(_) => response.request_focus(),
+        }
+        self.error = parsed.as_ref().err().cloned();
+        parsed.ok()
+    }
+
+    /// Shows what was wrong with the last entry, if anything.
+    pub fn show_error(&self, ui: &mut Ui) {
+        if let Some(error) = &self.error {
+            ui.colored_label(ATTENTION, error);
+        }
+    }
+}

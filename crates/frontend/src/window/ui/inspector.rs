@@ -1,0 +1,82 @@
+//! The inspector's place in the window, and the buttons that run and step the game.
+
+use std::ops::RangeInclusive;
+
+use egui::{Button, Panel, Response, Ui, Vec2, vec2};
+
+use crate::window::input::Action;
+use crate::window::layout::SCREEN;
+use crate::window::player::Player;
+
+/// The widths that suit one panel, and two side by side.
+const ONE_PANEL: RangeInclusive<f32> = 420.0..=600.0;
+const TWO_PANELS: RangeInclusive<f32> = 800.0..=1200.0;
+const COMFORTABLE_HEIGHT: f32 = 576.0;
+
+/// What the inspector adds to the size of the window.
+pub fn margins(player: &Player) -> Vec2 {
+    let picture_height = SCREEN.y * player.settings.video.scale.0 as f32;
+    let lacking = (COMFORTABLE_HEIGHT - picture_height).max(0.0);
+    match player.inspector.is_open() {
+        true => vec2(*ONE_PANEL.start(), lacking),
+        false => Vec2::ZERO,
+    }
+}
+
+/// Shows the panels at the right, if the inspector is open.
+pub fn show(ui: &mut Ui, player: &mut Player) {
+    if !player.inspector.is_open() {
+        return;
+    }
+    let (columns, width) = share_of(ui.available_size());
+    let panel = Panel::right("inspector").resizable(false).exact_size(width);
+    panel.show(ui, |ui| {
+        toolbar(ui, player);
+        if player.inspect(|inspector, subject| inspector.panels(ui, columns, subject)) {
+            ui.ctx().request_repaint();
+        }
+    });
+}
+
+/// Lets the inspector mark the picture and take its clicks, if it is open.
+pub fn show_over_picture(ui: &Ui, picture: &Response, player: &mut Player) {
+    if player.inspector.is_open() {
+        player.inspect(|inspector, subject| inspector.over_picture(ui, picture, subject));
+    }
+}
+
+/// How many panels there is room for, and their width: what the picture can spare.
+fn share_of(room: Vec2) -> (usize, f32) {
+    let within = |width: f32, range: RangeInclusive<f32>| width.clamp(*range.start(), *range.end());
+    let spare = (room.x - room.y * SCREEN.x / SCREEN.y).floor();
+    // The second panel is worth a smaller picture, once that still has half the window.
+    match spare.max(room.x / 2.0) >= *TWO_PANELS.start() {
+        true => (2, within(spare, TWO_PANELS)),
+        false => (1, within(spare, ONE_PANEL).min(room.x)),
+    }
+}
+
+fn toolbar(ui: &mut Ui, player: &mut Player) {
+    let run_or_pause = if player.switches.paused {
+        "Run"
+    } else {
+        "Pause"
+    };
+    ui.add_space(6.0);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        for (name, action) in [
+            (run_or_pause, Action::Pause),
+            ("Frame", Action::StepForward),
+            ("Into", Action::StepInto),
+            ("Over", Action::StepOver),
+            ("Out", Action::StepOut),
+        ] {
+            let button = Button::new(name).shortcut_text(player.settings.keys.label(action));
+            let response = ui.add(button.min_size(vec2(72.0, 20.0)));
+            if response.on_hover_text(action.label()).clicked() {
+                player.act(action);
+            }
+        }
+    });
+}
