@@ -190,24 +190,6 @@ impl<'a> Painter<'a> {
             self.canvas.line(from, to, self.style.line, FAULT);
         }
     }
-
-    /// Brackets the corners of the inspector's selection, from outside.
-    pub fn highlight(&mut self, rect: Rect) {
-        let Style { bold, scale, .. } = self.style;
-        let area = self.style.area_of(rect).grown(bold + 1);
-        let arm = (2 * scale + bold).min(area.width().min(area.height()) / 2);
-        for (margin, ink) in [(1, DARK), (0, HIT)] {
-            for (x, across) in [(area.x1, 1), (area.x2, -1)] {
-                for (y, down) in [(area.y1, 1), (area.y2, -1)] {
-                    for (width, height) in [(arm, bold), (bold, arm)] {
-                        let (x2, y2) = (x + across * (width - 1), y + down * (height - 1));
-                        let bar = Rect::new(x, y, x, y).union(Rect::new(x2, y2, x2, y2));
-                        self.canvas.fill(bar.grown(margin), ink);
-                    }
-                }
-            }
-        }
-    }
 }
 
 /// From the first row that an object lost to the last.

@@ -11,7 +11,7 @@ mod tests;
 
 use std::fmt;
 
-use hitbox::{Point, Rect, Scene};
+use hitbox::{Point, Scene};
 use ppu::{Frame, HEIGHT, RgbPalette, WIDTH};
 use serde::{Deserialize, Serialize};
 
@@ -67,8 +67,6 @@ pub struct View<'a> {
     pub scene: Option<&'a Scene>,
     /// Which of them to show.
     pub overlay: Overlay,
-    /// Screen pixels to point out, whatever the overlay.
-    pub highlight: Option<Rect>,
 }
 
 /// Draws views. It keeps only buffers between calls, so what it draws is never stale.
@@ -119,9 +117,6 @@ impl Compositor {
         if let Some(scene) = view.scene.filter(|_| view.overlay != Overlay::Off) {
             painter.geometry(scene, view.overlay);
             painter.words(scene, view.overlay);
-        }
-        if let Some(rect) = view.highlight {
-            painter.highlight(rect);
         }
         image
     }

@@ -1,6 +1,6 @@
 //! Scenes made by hand, drawn on a blank picture.
 
-use hitbox::{Contact, Entity, Hitbox, Label, Sweep, Tunnel};
+use hitbox::{Contact, Entity, Hitbox, Label, Rect, Sweep, Tunnel};
 use ppu::{DrawnObject, Object};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -54,19 +54,18 @@ fn object_at(corner: Point, dropped_rows: u16) -> DrawnObject {
     }
 }
 
-fn draw_view(scene: &Scene, overlay: Overlay, highlight: Option<Rect>, size: Size) -> Image {
+fn draw_view(scene: &Scene, overlay: Overlay, size: Size) -> Image {
     let view = View {
         picture: &Frame::default(),
         blend_with: None,
         scene: Some(scene),
         overlay,
-        highlight,
     };
     Compositor::new(Palette::GREY).compose(&view, size).clone()
 }
 
 fn draw(scene: &Scene, scale: u32) -> Image {
-    draw_view(scene, Overlay::Game, None, Size::scaled(scale))
+    draw_view(scene, Overlay::Game, Size::scaled(scale))
 }
 
 fn points(rect: Rect) -> impl Iterator<Item = Point> {
@@ -105,7 +104,7 @@ fn outlines_stay_on_the_pixel_grid_at_any_size() {
     let outline = at(&draw(&scene_of(&[A]), 1), A.corner());
     for (width, height) in [(480, 432), (1000, 900), (333, 500)] {
         let size = Size { width, height };
-        let image = draw_view(&scene_of(&[A]), Overlay::Game, None, size);
+        let image = draw_view(&scene_of(&[A]), Overlay::Game, size);
         let (right, bottom) = (56 * width as i32 / 160, 76 * height as i32 / 144);
         assert_eq!(at(&image, Point::new(right - 1, bottom - 1)), outline);
         assert_ne!(at(&image, Point::new(right, bottom)), outline);
@@ -113,17 +112,10 @@ fn outlines_stay_on_the_pixel_grid_at_any_size() {
 }
 
 #[test]
-fn off_draws_nothing_but_the_highlight() {
+fn off_draws_nothing() {
     let size = Size::scaled(3);
-    let plain = draw_view(&in_contact(true, true), Overlay::Off, None, size);
+    let plain = draw_view(&in_contact(true, true), Overlay::Off, size);
     assert_eq!(plain, draw(&Scene::default(), 3));
-    let marked = draw_view(&Scene::default(), Overlay::Off, Some(A), size);
-    let (changed, area) = (
-        difference(&plain, &marked).unwrap(),
-        Style::new(size).area_of(A),
-    );
-    assert_eq!(changed.union(area), changed);
-    assert_eq!(lightness_changes(&plain, &marked, area), 0);
 }
 
 #[test]
@@ -196,7 +188,7 @@ fn sprites_boxes_each_object_and_dropped_rows_show_in_both_modes() {
             owners: vec![None],
             ..Scene::default()
         };
-        draw_view(&scene, overlay, None, Size::scaled(1))
+        draw_view(&scene, overlay, Size::scaled(1))
     };
     let changed = difference(&with(0, Overlay::Off), &with(0, Overlay::Sprites));
     assert_eq!(changed, Some(Rect::new(0, 50, 4, 65)));
@@ -232,7 +224,7 @@ proptest! {
             ..scene_of(&[far, near])
         };
         for overlay in [Overlay::Game, Overlay::Sprites] {
-            let image = draw_view(&scene, overlay, Some(far), Size { width, height });
+            let image = draw_view(&scene, overlay, Size { width, height });
             prop_assert_eq!(image.pixels().len() as u32, width * height);
             prop_assert!(image.pixels().iter().all(|pixel| pixel[3] == u8::MAX));
         }

@@ -205,7 +205,6 @@ impl Session {
             blend_with: None,
             scene: self.is_tracking.then(|| self.scene()),
             overlay,
-            highlight: None,
         }
     }
 

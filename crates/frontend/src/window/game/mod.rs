@@ -74,11 +74,6 @@ impl Game {
         self.session.machine().frame_number()
     }
 
-    /// A number that grows at every rewind, load and reset.
-    pub fn jumps(&self) -> u64 {
-        self.jumps
-    }
-
     /// What there is to see. With `blend`, the last two pictures are mixed.
     pub fn view(&self, overlay: Overlay, blend: bool) -> View<'_> {
         View {

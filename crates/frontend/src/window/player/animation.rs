@@ -43,7 +43,6 @@ impl Animation {
                     blend_with: shot.blend_with.as_ref(),
                     scene: shot.scene.as_ref(),
                     overlay: shot.overlay,
-                    highlight: None,
                 };
                 recorder.push(compositor.compose(&view, size))?;
             }
