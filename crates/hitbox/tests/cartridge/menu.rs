@@ -1,5 +1,7 @@
 //! The cartridge as a whole: its header, menu and sound.
 
+use std::collections::BTreeSet;
+
 use bus::Buttons;
 
 use crate::console::{Console, SECOND, profiles, symbols};
@@ -48,7 +50,7 @@ fn the_verdicts_hold_from_scene_to_scene() {
 }
 
 #[test]
-fn every_channel_is_heard() {
+fn the_music_uses_every_channel() {
     const CHANNELS: usize = 4;
     for channel in 0..CHANNELS {
         let mut console = Console::at_menu();
@@ -64,4 +66,27 @@ fn every_channel_is_heard() {
         let loudest = later.iter().map(|sample| sample.unsigned_abs()).max();
         assert!(loudest > Some(500), "channel {channel}: {loudest:?}");
     }
+}
+
+#[test]
+fn the_effects_use_every_channel() {
+    const VOLUME_REGISTERS: [u16; 4] = [0xFF12, 0xFF17, 0xFF1C, 0xFF21];
+    let mut console = Console::at_menu();
+    let mut volumes_during = |frames| {
+        let mut seen = BTreeSet::new();
+        for _ in 0..frames {
+            console.hold(Buttons::NONE, 1);
+            seen.extend(VOLUME_REGISTERS.map(|at| (at, console.machine.peek(at))));
+        }
+        seen
+    };
+    // All songs share their instruments, so what the demo adds to the idle menu is effects.
+    let music = volumes_during(3 * SECOND);
+    let demo = volumes_during(20 * SECOND);
+    // A volume of 0 only ends a note.
+    let effects = demo
+        .difference(&music)
+        .filter(|(_, volume)| volume >> 4 != 0);
+    let channels: BTreeSet<_> = effects.map(|&(at, _)| at).collect();
+    assert_eq!(channels, VOLUME_REGISTERS.into());
 }
