@@ -143,10 +143,13 @@ impl Debugger {
     }
 
     /// The routines that have not returned, the outermost first.
-    ///
-    /// Call it too after editing the machine: the next instruction may have changed.
     pub fn calls(&mut self, machine: &Machine) -> &[Call] {
         self.follow(machine).calls()
+    }
+
+    /// Takes in a change made by hand, which may have altered the next instruction.
+    pub fn note_edit(&mut self, machine: &Machine) {
+        self.follow(machine);
     }
 
     /// Drops all but the traps, for when the machine has moved on unseen or been replaced.

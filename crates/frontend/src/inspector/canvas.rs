@@ -14,6 +14,9 @@ pub const GREYS: [Color32; 4] = [
     Color32::from_gray(0x00),
 ];
 
+/// A picture is not shrunk to fit less than this.
+const LEAST_HEIGHT: f32 = 384.0;
+
 /// A texture that is painted afresh each time it is shown.
 #[derive(Default)]
 pub struct Sheet(Option<TextureHandle>);
@@ -63,12 +66,20 @@ impl Canvas {
         }
     }
 
-    /// Adds `texture` to `ui`, at the largest whole number of display pixels that fits its width.
+    /// Adds `texture` to `ui`, as large as fits with even pixels. In a low panel it scrolls.
     pub fn add(ui: &mut Ui, texture: &TextureHandle) -> Self {
         let density = ui.pixels_per_point();
-        let scale = (ui.available_width() * density / texture.size_vec2().x)
-            .floor()
-            .max(1.0);
+        let room = vec2(
+            ui.available_width(),
+            ui.available_height().max(LEAST_HEIGHT),
+        );
+        let fit = (room * density / texture.size_vec2()).min_elem();
+        // At half the size it could have, a picture is harder to read than with uneven pixels.
+        let scale = if (1.5..2.0).contains(&fit) {
+            1.5
+        } else {
+            fit.floor().max(1.0)
+        };
         let response = ui.allocate_response(texture.size_vec2() * scale / density, Sense::hover());
         let whole = egui::Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
         ui.painter()

@@ -45,7 +45,7 @@ impl Code {
                 self.go_to(place, machine);
             }
         });
-        self.prompt.show_error(ui);
+        self.prompt.show_suggestions(ui, symbols);
 
         let cell = fixed_font(ui).1;
         let rows = ((height / cell.y) as usize)

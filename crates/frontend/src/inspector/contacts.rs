@@ -42,7 +42,10 @@ pub fn contact_list(ui: &mut Ui, contacts: &RecentContacts) -> Option<u64> {
             ui.end_row();
         }
     };
-    let grid = Grid::new("contacts").striped(true).min_col_width(0.0);
+    let grid = Grid::new("contacts")
+        .striped(true)
+        .min_col_width(0.0)
+        .spacing([14.0, 5.0]);
     ScrollArea::both()
         .auto_shrink(false)
         .show(ui, |ui| grid.show(ui, rows));

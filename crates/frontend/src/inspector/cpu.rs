@@ -1,15 +1,16 @@
 //! The CPU's panel: registers, code, calls, traps and messages.
 
-use debugger::{Entry, Place};
-use egui::{Button, CollapsingHeader, DragValue, RichText, ScrollArea, TextStyle, Ui};
+use debugger::Entry;
+use egui::{Button, DragValue, RichText, ScrollArea, TextStyle, Ui};
 
 use super::code::Code;
 use super::traps::TrapList;
+use super::widgets::section;
 use super::{Desk, Request};
 
 const FLAGS: [(&str, u8); 4] = [("Z", 0x80), ("N", 0x40), ("H", 0x20), ("C", 0x10)];
 /// The part of the height below the registers that the code takes.
-const CODE_SHARE: f32 = 0.55;
+const CODE_SHARE: f32 = 0.5;
 
 #[derive(Default)]
 pub struct Cpu {
@@ -25,10 +26,11 @@ impl Cpu {
             .auto_shrink(false)
             .min_scrolled_height(0.0)
             .show(ui, |ui| {
-                let section = |title: &str| CollapsingHeader::new(title).default_open(true);
-                section("Breakpoints and watchpoints").show(ui, |ui| self.traps.show(ui, desk));
-                section("Call stack").show(ui, |ui| self.calls(ui, desk));
-                section("Messages").show(ui, |ui| messages(ui, desk));
+                section(ui, "Breakpoints and watchpoints", |ui| {
+                    self.traps.show(ui, desk)
+                });
+                section(ui, "Call stack", |ui| self.calls(ui, desk));
+                section(ui, "Messages", |ui| messages(ui, desk));
             });
     }
 
@@ -39,7 +41,7 @@ impl Cpu {
             return;
         }
         let symbols = desk.session.symbols();
-        let name = |place: Place| place.brief(symbols);
+        ui.spacing_mut().item_spacing.y = 0.0;
         let calls = desk.debugger.calls(desk.session.machine());
         if calls.is_empty() {
             ui.weak("No calls are under way.");
@@ -50,11 +52,12 @@ impl Cpu {
                 Entry::Interrupted => "interrupting",
                 Entry::Guessed => "perhaps from",
             };
-            let text = RichText::new(format!("{} {how} {}", name(call.routine), name(call.site)));
-            if ui
-                .add(Button::new(text.monospace()).frame(false).truncate())
-                .clicked()
-            {
+            // A static function has no symbol, and must not pass for the one before it.
+            let label = call.routine.label(symbols);
+            let routine = label.map_or_else(|| call.routine.to_string(), str::to_owned);
+            let text = RichText::new(format!("{routine} {how} {}", call.site.brief(symbols)));
+            let row = Button::new(text.monospace()).frame(false).truncate();
+            if ui.add(row).clicked() {
                 self.code.go_to(call.site, desk.session.machine());
             }
         }
@@ -82,15 +85,13 @@ fn registers(ui: &mut Ui, desk: &mut Desk) {
         word(ui, "SP", &mut r.sp);
         word(ui, "PC", &mut r.pc);
         for (name, flag) in FLAGS {
-            if ui.checkbox(&mut (r.f & flag != 0), name).clicked() {
+            let lamp = Button::new(RichText::new(name).monospace()).selected(r.f & flag != 0);
+            if ui.add(lamp).clicked() {
                 r.f ^= flag;
             }
         }
-        ui.label(if machine.interrupts_enabled() {
-            "IME on"
-        } else {
-            "IME off"
-        });
+        ui.add_space(6.0);
+        ui.monospace(format!("IME {}", u8::from(machine.interrupts_enabled())));
     });
     if r != machine.registers() {
         machine.set_registers(r);
@@ -107,6 +108,7 @@ fn word(ui: &mut Ui, name: &str, value: &mut u16) {
             .speed(0)
             .update_while_editing(false),
     );
+    ui.add_space(6.0);
 }
 
 fn messages(ui: &mut Ui, desk: &mut Desk) {
@@ -116,6 +118,7 @@ fn messages(ui: &mut Ui, desk: &mut Desk) {
     } else if ui.button("Clear").clicked() {
         recent.clear();
     }
+    ui.spacing_mut().item_spacing.y = 0.0;
     for (frame, message) in recent.iter().rev() {
         ui.monospace(format!("{frame:6}  {message}"));
     }

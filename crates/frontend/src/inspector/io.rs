@@ -2,24 +2,23 @@
 
 use bus::Machine;
 use debugger::io::{PICTURE, Register, SOUND, SYSTEM, TIMER};
-use egui::{CollapsingHeader, Grid, Label, RichText, ScrollArea, Ui};
+use egui::{Grid, Label, RichText, ScrollArea, Ui};
 
-use super::widgets::NAMED;
+use super::widgets::{NAMED, section};
 
 const CHANNELS: [&str; 4] = ["1, pulse with sweep", "2, pulse", "3, wave", "4, noise"];
 const WAVE_RAM: std::ops::Range<u16> = 0xFF30..0xFF40;
 
 pub fn show(ui: &mut Ui, machine: &mut Machine) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        let section = |title: &str| CollapsingHeader::new(title).default_open(true);
-        section("Sound channels").show(ui, |ui| channels(ui, machine));
+        section(ui, "Sound channels", |ui| channels(ui, machine));
         for (title, group) in [
             ("Picture", PICTURE),
             ("Timer", TIMER),
             ("Sound", SOUND),
             ("Interrupts, joypad and serial port", SYSTEM),
         ] {
-            section(title).show(ui, |ui| registers(ui, machine, group));
+            section(ui, title, |ui| registers(ui, machine, group));
         }
     });
 }

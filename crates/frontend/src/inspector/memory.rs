@@ -1,9 +1,10 @@
 //! A hex view of the whole address space, with editing.
 
 use debugger::{Place, Trap, Trigger, hex, io};
-use egui::{Align2, Rect, ScrollArea, Sense, Ui, vec2};
+use egui::text::LayoutJob;
+use egui::{Rect, ScrollArea, Sense, TextFormat, Ui, vec2};
 
-use super::widgets::{Prompt, fixed_font};
+use super::widgets::{NAMED, Prompt, fixed_font};
 use super::{Desk, Request};
 
 const ADDRESSES: usize = 0x10000;
@@ -82,7 +83,8 @@ impl Memory {
         destination = destination.or(self
             .destination
             .show(ui, "go to a symbol or address", parse));
-        self.destination.show_error(ui);
+        self.destination
+            .show_suggestions(ui, desk.session.symbols());
         if let Some(place) = destination {
             (self.selected, self.bank, self.wants_scroll) = (place, place.bank, true);
         }
@@ -126,7 +128,7 @@ impl Memory {
     }
 
     fn row(&mut self, ui: &mut Ui, desk: &Desk, start: Place) {
-        let (font, cell) = fixed_font(ui);
+        let cell = fixed_font(ui).1;
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), cell.y), Sense::CLICK);
         let machine = desk.session.machine();
@@ -149,26 +151,40 @@ impl Memory {
                     .rect_filled(own, 0.0, ui.visuals().selection.bg_fill);
             }
         }
-        let bytes = places.map(|place| place.peek(machine));
-        let digits: String = bytes.clone().map(|byte| format!("{byte:02X} ")).collect();
-        let letters: String = bytes
-            .map(|byte| {
-                if byte.is_ascii_graphic() {
-                    byte.into()
-                } else {
-                    '.'
-                }
-            })
-            .collect();
-        let text = format!("{:>7}  {digits} {letters}", start.resolved(machine));
-        ui.painter().text(
-            rect.left_center(),
-            Align2::LEFT_CENTER,
-            text,
-            font,
-            ui.visuals().text_color(),
-        );
+        let bytes: Vec<_> = places.map(|place| place.peek(machine)).collect();
+        let text = row_text(ui, start.resolved(machine), &bytes);
+        let text = ui.painter().layout_job(text);
+        let corner = rect.left_center() - vec2(0.0, text.size().y / 2.0);
+        ui.painter().galley(corner, text, NAMED);
     }
+}
+
+/// The address, the bytes with the zeros dimmed, and their letters.
+fn row_text(ui: &Ui, start: Place, bytes: &[u8]) -> LayoutJob {
+    let (font, visuals) = (fixed_font(ui).0, ui.visuals());
+    let mut job = LayoutJob::default();
+    let mut add =
+        |text: &str, colour| job.append(text, 0.0, TextFormat::simple(font.clone(), colour));
+    add(&format!("{start:>7}  "), NAMED);
+    for byte in bytes {
+        let colour = match byte {
+            0 => visuals.weak_text_color(),
+            _ => visuals.strong_text_color(),
+        };
+        add(&format!("{byte:02X} "), colour);
+    }
+    let letter = |&byte: &u8| {
+        if byte.is_ascii_graphic() {
+            byte.into()
+        } else {
+            '.'
+        }
+    };
+    add(
+        &format!(" {}", bytes.iter().map(letter).collect::<String>()),
+        visuals.text_color(),
+    );
+    job
 }
 
 fn parse_bytes(text: &str) -> Result<Vec<u8>, String> {

@@ -118,6 +118,7 @@ impl Inspector {
     /// Fills `ui` with one panel, or two side by side.
     pub fn panels(&mut self, ui: &mut Ui, columns: usize, subject: Subject) -> Vec<Request> {
         self.work(subject, |tabs, desk| {
+            ui.spacing_mut().item_spacing.y = 5.0;
             status::show(ui, desk);
             ui.separator();
             tabs.show(ui, columns, desk);
@@ -156,6 +157,9 @@ impl Inspector {
             requests: Vec::new(),
         };
         job(&mut self.tabs, &mut desk);
+        if desk.requests.contains(&Request::Edited) {
+            desk.debugger.note_edit(desk.session.machine());
+        }
         desk.debugger.keep_up(desk.session.machine());
         desk.requests
     }

@@ -2,7 +2,7 @@
 
 use bus::{Frame, HEIGHT, Object};
 use debugger::video::{OBJECTS_PER_LINE, TILE_SIDE, object_at, object_shade, objects_by_line};
-use egui::{Align2, Color32, ScrollArea, Sense, Stroke, TextureHandle, Ui, pos2, vec2};
+use egui::{Align2, Color32, RichText, ScrollArea, Sense, Stroke, TextureHandle, Ui, pos2, vec2};
 use hitbox::{Entity, Rect, Scene};
 
 use super::canvas::{Canvas, GREYS, Sheet};
@@ -28,24 +28,7 @@ pub struct Objects {
 impl Objects {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         budget(ui, desk.session.machine().picture());
-        ui.horizontal(|ui| {
-            match self
-                .selected
-                .and_then(|slot| owner(desk.session.scene(), slot))
-            {
-                Some(entity) => {
-                    let entity = entity.clone();
-                    let label = format!(
-                        "Break when the position of {} is next written",
-                        entity.label
-                    );
-                    if ui.button(label).clicked() {
-                        traps::watch_entity(desk, entity);
-                    }
-                }
-                None => _ = ui.weak("Click a row, or an object on screen."),
-            }
-        });
+        ui.horizontal(|ui| self.offer_to_watch(ui, desk));
 
         let (machine, scene) = (desk.session.machine(), desk.session.scene());
         let picture = machine.picture();
@@ -56,7 +39,11 @@ impl Objects {
         });
         ui.horizontal(|ui| {
             ui.add_space(TEXT_LEFT);
-            ui.monospace("slot    x    y tile flags   entity");
+            ui.label(
+                RichText::new("slot    x    y  tile  flags    entity")
+                    .monospace()
+                    .color(NAMED),
+            );
         });
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -71,6 +58,21 @@ impl Objects {
                 }
             }
         });
+    }
+
+    fn offer_to_watch(&self, ui: &mut Ui, desk: &mut Desk) {
+        let scene = desk.session.scene();
+        let Some(entity) = self.selected.and_then(|slot| owner(scene, slot)).cloned() else {
+            ui.weak("Click a row, or an object on screen.");
+            return;
+        };
+        let label = format!(
+            "Break when the position of {} is next written",
+            entity.label
+        );
+        if ui.button(label).clicked() {
+            traps::watch_entity(desk, entity);
+        }
     }
 
     /// Outlines the selected object on screen, wherever the picture used its slot.
@@ -135,7 +137,7 @@ fn row(
     };
     let (x, y, tile, flags) = (object.left(), object.top(), object.tile, flags(object));
     let entity = owner(scene, slot).map_or("", |entity| &entity.label);
-    let text = format!("{slot:4} {x:4} {y:4}  ${tile:02X} {flags} {entity}{remark}");
+    let text = format!("{slot:4} {x:4} {y:4}   ${tile:02X}  {flags}  {entity}{remark}");
     let start = rect.left_center() + vec2(TEXT_LEFT, 0.0);
     painter.text(start, Align2::LEFT_CENTER, text, fixed_font(ui).0, colour);
     response.on_hover_text("Flags: Behind the background, Y flip, X flip, and the palette")

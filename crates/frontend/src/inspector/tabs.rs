@@ -1,7 +1,7 @@
 //! Which panels are on show.
 
 use debugger::Cause;
-use egui::Ui;
+use egui::{Align, Layout, Ui, UiBuilder, vec2};
 
 use super::boxes::BoxEditor;
 use super::cpu::Cpu;
@@ -9,6 +9,9 @@ use super::memory::Memory;
 use super::objects::Objects;
 use super::tiles::Tiles;
 use super::{Desk, Request, contact_list, io};
+
+/// The room between two panels.
+const GUTTER: f32 = 18.0;
 
 /// One of the panels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,7 +26,7 @@ pub enum Tab {
 }
 
 impl Tab {
-    pub const NAMED: [(&str, Self); 7] = [
+    const NAMED: [(&str, Self); 7] = [
         ("Objects", Self::Objects),
         ("Tiles", Self::Tiles),
         ("Contacts", Self::Contacts),
@@ -61,11 +64,22 @@ impl Default for Columns {
 }
 
 impl Columns {
+    /// A panel that is taken from the other column changes places with this one's.
     fn choose(&mut self, column: usize, tab: Tab) {
-        if self.tabs[1 - column] == tab {
+        if self.count == 2 && self.tabs[1 - column] == tab {
             self.tabs.reverse();
         }
         self.tabs[column] = tab;
+    }
+
+    fn set_count(&mut self, count: usize) {
+        self.count = count;
+        if count == 2 && self.tabs[0] == self.tabs[1] {
+            match self.tabs[0] {
+                Tab::Cpu => self.tabs[0] = Tab::Objects,
+                _ => self.tabs[1] = Tab::Cpu,
+            }
+        }
     }
 }
 
@@ -94,34 +108,34 @@ impl Tabs {
     }
 
     pub fn show(&mut self, ui: &mut Ui, count: usize, desk: &mut Desk) {
-        self.columns.count = count;
+        self.columns.set_count(count);
+        let spacing = ui.spacing().item_spacing;
+        ui.spacing_mut().item_spacing.x = GUTTER;
         ui.columns(count, |columns| {
             for (column, ui) in columns.iter_mut().enumerate() {
+                ui.spacing_mut().item_spacing = spacing;
                 ui.shrink_clip_rect(ui.max_rect().expand(2.0));
-                ui.horizontal_wrapped(|ui| {
-                    ui.spacing_mut().item_spacing.x = 2.0;
-                    for (name, tab) in Tab::NAMED {
-                        if ui
-                            .selectable_label(self.columns.tabs[column] == tab, name)
-                            .clicked()
-                        {
-                            self.choose(column, tab, desk);
-                        }
-                    }
-                });
+                ui.horizontal_wrapped(|ui| self.show_names(ui, column, desk));
                 ui.separator();
                 let tab = self.columns.tabs[column];
-                let left = egui::Layout::top_down(egui::Align::Min);
-                let scope = egui::UiBuilder::new().id_salt(tab).layout(left);
+                let left = Layout::top_down(Align::Min);
+                let scope = UiBuilder::new().id_salt(tab).layout(left);
                 ui.scope_builder(scope, |ui| self.show_panel(ui, tab, desk));
             }
         });
     }
 
-    fn choose(&mut self, column: usize, tab: Tab, desk: &mut Desk) {
-        self.columns.choose(column, tab);
-        if tab == Tab::Boxes {
-            desk.requests.push(Request::Pause);
+    fn show_names(&mut self, ui: &mut Ui, column: usize, desk: &mut Desk) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding = vec2(7.0, 3.0);
+        for (name, tab) in Tab::NAMED {
+            let is_chosen = self.columns.tabs[column] == tab;
+            if ui.selectable_label(is_chosen, name).clicked() {
+                self.columns.choose(column, tab);
+                if tab == Tab::Boxes {
+                    desk.requests.push(Request::Pause);
+                }
+            }
         }
     }
 
@@ -129,9 +143,11 @@ impl Tabs {
         match tab {
             Tab::Objects => self.objects.show(ui, desk),
             Tab::Tiles => self.tiles.show(ui, desk.session.machine()),
-            Tab::Contacts => desk
-                .requests
-                .extend(contact_list(ui, desk.contacts).map(Request::RewindTo)),
+            Tab::Contacts => {
+                ui.weak("Click a frame to rewind to it.");
+                let clicked = contact_list(ui, desk.contacts);
+                desk.requests.extend(clicked.map(Request::RewindTo));
+            }
             Tab::Boxes => self.boxes.show(ui, desk),
             Tab::Cpu => self.cpu.show(ui, desk),
             Tab::Memory => self.memory.show(ui, desk),

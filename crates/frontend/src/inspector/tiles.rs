@@ -26,19 +26,7 @@ impl Tiles {
                 ui.selectable_value(&mut self.map, Some(map), format!("Map {:04X}", map as u16));
             }
         });
-        ui.horizontal_wrapped(|ui| {
-            ui.colored_label(
-                NAMED,
-                format!("viewport: on {:04X}", layers.viewport().0 as u16),
-            );
-            let window = layers
-                .window()
-                .map(|(map, _)| format!("on {:04X}", map as u16));
-            ui.colored_label(
-                ATTENTION,
-                format!("window: {}", window.as_deref().unwrap_or("not shown")),
-            );
-        });
+        ui.horizontal_wrapped(|ui| legend(ui, layers));
         ScrollArea::both()
             .auto_shrink(false)
             .show(ui, |ui| match self.map {
@@ -75,6 +63,15 @@ impl Tiles {
             format!("{column}, {row} at {address:04X}: {}", describe(tile))
         });
     }
+}
+
+fn legend(ui: &mut Ui, layers: Layers) {
+    let on = |map: Map| format!("on map {:04X}", map as u16);
+    ui.colored_label(NAMED, format!("Viewport {}", on(layers.viewport().0)));
+    let window = layers
+        .window()
+        .map_or("not shown".to_owned(), |(map, _)| on(map));
+    ui.colored_label(ATTENTION, format!("Window {window}"));
 }
 
 fn describe(tile: usize) -> String {

@@ -36,7 +36,7 @@ impl TrapList {
                 .traps
                 .extend(self.prompt.show(ui, "add at a symbol or address", parse));
         });
-        self.prompt.show_error(ui);
+        self.prompt.show_suggestions(ui, symbols);
         desk.debugger
             .traps
             .retain_mut(|trap| ui.horizontal(|ui| row(ui, trap, symbols)).inner);

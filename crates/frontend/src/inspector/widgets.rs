@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use egui::{Color32, FontId, Key, TextEdit, TextStyle, Ui, Vec2, vec2};
+use egui::{CollapsingHeader, Color32, FontId, Key, RichText, TextEdit, TextStyle, Ui, Vec2, vec2};
+use hitbox::Symbols;
 
 /// What is selected. Like the others, it stands out from all four shades.
 pub const SELECTED: Color32 = Color32::from_rgb(255, 64, 224);
@@ -23,12 +24,20 @@ pub fn fixed_font(ui: &Ui) -> (FontId, Vec2) {
     (font, vec2(size.x / SAMPLE as f32, size.y + 2.0))
 }
 
+/// A part of a panel that can be folded away.
+pub fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    let header = CollapsingHeader::new(RichText::new(title).strong());
+    header.default_open(true).show(ui, contents);
+}
+
 /// A line of text that is acted on at Enter, and says what is wrong with it.
 #[derive(Default)]
 pub struct Prompt {
     text: String,
     error: Option<String>,
     wants_focus: bool,
+    /// The text is a suggestion that was clicked, which counts as entering it.
+    is_chosen: bool,
 }
 
 impl Prompt {
@@ -62,7 +71,7 @@ impl Prompt {
             self.error = None;
         }
         let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if !is_entered || self.text.trim().is_empty() {
+        if !(is_entered | std::mem::take(&mut self.is_chosen)) || self.text.trim().is_empty() {
             return None;
         }
         let parsed = parse(&self.text).map_err(|error| error.to_string());
@@ -72,6 +81,36 @@ impl Prompt {
         }
         self.error = parsed.as_ref().err().cloned();
         parsed.ok()
+    }
+
+    /// Offers the symbols that contain what has been typed, after any error.
+    pub fn show_suggestions(&mut self, ui: &mut Ui, symbols: &Symbols) {
+        const MOST: usize = 6;
+        self.show_error(ui);
+        let typed = self.text.trim().to_owned();
+        // A digit or two is more likely the start of an address.
+        if typed.len() < 3 {
+            return;
+        }
+        let names = symbols.iter().map(|(name, _)| name);
+        let matches: Vec<_> = names
+            .filter(|name| name.contains(&typed))
+            .take(MOST)
+            .collect();
+        if matches.is_empty() {
+            return;
+        }
+        ui.horizontal_wrapped(|ui| {
+            for name in matches {
+                if ui
+                    .button(RichText::new(name).monospace().color(NAMED))
+                    .clicked()
+                {
+                    (self.text, self.is_chosen) = (name.to_owned(), true);
+                    ui.ctx().request_repaint();
+                }
+            }
+        });
     }
 
     /// Shows what was wrong with the last entry, if anything.

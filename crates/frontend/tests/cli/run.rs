@@ -169,3 +169,11 @@ fn a_boot_rom_runs_first_and_must_have_256_bytes() {
         &["boot.bin", "255", "256"],
     );
 }
+
+#[test]
+fn the_games_debug_messages_go_to_standard_error() {
+    // ld d, d; jr over the signature, the kind and the text
+    let desk = Desk::with_game(&rom::running(b"\x52\x18\x09\x64\x64\x00\x00c=%C%"));
+    let (out, errors) = desk.expect(0, "run game.gb --frames 2");
+    assert_eq!((&*out, &*errors), ("", "game: frame 0: c=$13\n"));
+}

@@ -56,10 +56,13 @@ impl BoxEditor {
             true => "Drag a box or its edges on screen, or change its offsets here.",
             false => "Pause the game to drag boxes on screen.",
         });
-        let grid = Grid::new("boxes").striped(true).min_col_width(0.0);
+        let grid = Grid::new("boxes")
+            .striped(true)
+            .min_col_width(0.0)
+            .spacing([6.0, 5.0]);
         ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             grid.show(ui, |ui| {
-                for heading in ["entity and pose", "left", "right", "top", "bottom"] {
+                for heading in ["entity, pose", "left", "right", "top", "bottom", "key"] {
                     ui.strong(heading);
                 }
                 ui.end_row();
@@ -112,6 +115,8 @@ impl BoxEditor {
                     .update_while_editing(false),
             );
         }
+        let profile = desk.session.tracker().profile();
+        ui.weak(profile.and_then(|it| it.box_key(*id)).unwrap_or_default());
         ui.end_row();
         if offsets != before {
             self.change(desk, *id, offsets);

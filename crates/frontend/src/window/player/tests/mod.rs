@@ -1,6 +1,7 @@
 //! The player, driven as the window drives it.
 
 mod files;
+mod inspector;
 mod saves;
 mod time;
 
