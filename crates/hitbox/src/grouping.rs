@@ -16,6 +16,8 @@ use crate::{Entity, Hitbox, Point, Rect, Scene};
 const STEPS_TO_BOND: u8 = 6;
 /// Pictures for which a bond outlasts its objects' parting, as when OAM is copied half updated.
 const GRACE: u8 = 1;
+/// Meanwhile they are one entity only if the gap between them is no wider than this.
+const WIDEST_TEAR: i32 = 24;
 /// A slot that shows a new tile further away than this has been given to something else.
 const LONGEST_ANIMATED_STEP: i32 = 7;
 
@@ -55,6 +57,9 @@ pub(crate) struct Grouping {
     old_links: Vec<Link>,
     #[serde(skip)]
     leaders: Vec<usize>,
+    /// By leader, the bounds of its group's opaque pixels.
+    #[serde(skip)]
+    bounds: Vec<Option<Rect>>,
 }
 
 impl Grouping {
@@ -94,6 +99,10 @@ impl Grouping {
 
         std::mem::swap(&mut self.links, &mut self.old_links);
         self.links.clear();
+        let mut were_linked = [0_u64; Object::SLOTS];
+        for &Link { slots: [a, b], .. } in &self.old_links {
+            were_linked[usize::from(a)] |= 1 << b;
+        }
         let mut old_links = self.old_links.iter().copied().peekable();
         let present = cells
             .iter()
@@ -101,12 +110,12 @@ impl Grouping {
             .filter_map(|(cell, slot)| Some((slot, (*cell)?)));
         let present: arrayvec::ArrayVec<(u8, Rect), { Object::SLOTS }> = present.collect();
         for (at, &(one, a)) in present.iter().enumerate() {
-            let near = a.grown(1);
+            let (near, was_linked) = (a.grown(1), were_linked[usize::from(one)]);
             for &(other, b) in &present[at + 1..] {
-                let slots = [one, other];
-                while old_links.next_if(|link| link.slots < slots).is_some() {}
-                let old = old_links.next_if(|link| link.slots == slots);
-                if old.is_some() || near.overlaps(b) {
+                if near.overlaps(b) || was_linked >> other & 1 != 0 {
+                    let slots = [one, other];
+                    while old_links.next_if(|link| link.slots < slots).is_some() {}
+                    let old = old_links.next_if(|link| link.slots == slots);
                     let steps = slots.map(|slot| self.seen[usize::from(slot)].and_then(|s| s.step));
                     self.links.extend(relink(slots, old, [a, b], steps));
                 }
@@ -119,52 +128,27 @@ impl Grouping {
     pub fn describe(&mut self, scene: &mut Scene, referee: &mut Referee, oam_copy: Option<u16>) {
         let first_use = first_uses(&scene.objects);
         self.find_leaders(&scene.objects, &first_use);
-        scene.owners.resize(scene.objects.len(), None);
-        // A leader comes before its followers, so its entity is there by the time that they are.
-        for (index, drawn) in scene.objects.iter().enumerate() {
-            let Some(rect) = opaque_bounds(drawn) else {
-                continue;
-            };
-            let leader = self.leaders[index];
-            let owner = *scene.owners[leader].get_or_insert_with(|| {
-                let boxes = scene.boxes.len()..scene.boxes.len() + 1;
-                scene.boxes.push(Hitbox { rect, source: None });
-                scene.entities.push(Entity {
-                    boxes,
-                    kind: usize::MAX,
-                    ..Entity::default()
-                });
-                scene.entities.len() - 1
-            });
-            scene.boxes[owner].rect = scene.boxes[owner].rect.union(rect);
+        self.bounds.clear();
+        self.bounds.resize(scene.objects.len(), None);
+        for (drawn, &leader) in scene.objects.iter().zip(&self.leaders) {
+            let parts = [self.bounds[leader], opaque_bounds(drawn)];
+            self.bounds[leader] = Rect::around(parts.into_iter().flatten());
         }
+
+        scene.owners.resize(scene.objects.len(), None);
         for (index, drawn) in scene.objects.iter().enumerate() {
-            scene.owners[index] = scene.owners[self.leaders[index]];
-            let Some(entity) = scene.owners[index].map(|owner| &mut scene.entities[owner]) else {
-                continue;
-            };
-            let slot = usize::from(drawn.slot);
-            if slot < entity.kind {
-                let earlier_uses = scene.objects[..index]
-                    .iter()
-                    .filter(|o| o.slot == drawn.slot);
-                let is_first_use = first_use[slot] == Some(index);
-                let step = self.seen[slot]
-                    .and_then(|seen| seen.step)
-                    .filter(|_| is_first_use);
-                entity.label = numbered("obj", slot);
-                if !is_first_use {
-                    entity
-                        .label
-                        .push_str(&numbered(".", earlier_uses.count() + 1));
-                }
-                entity.kind = slot;
-                entity.position = Rect::of_object(drawn).corner();
-                entity.step = step
-                    .map(|[x, y]| Point::new(x.into(), y.into()))
-                    .unwrap_or_default();
-                entity.addresses = position_addresses(oam_copy, drawn.slot);
+            // Games pile their spare objects beside the screen, where nothing collides.
+            if let Some(rect) = self.bounds[index].filter(|rect| rect.overlaps(Rect::SCREEN)) {
+                let earlier_uses = index - first_use[usize::from(drawn.slot)].unwrap_or(index);
+                scene.owners[index] = Some(scene.entities.len());
+                scene.entities.push(Entity {
+                    boxes: scene.boxes.len()..scene.boxes.len() + 1,
+                    ..self.led_by(drawn, earlier_uses, oam_copy)
+                });
+                scene.boxes.push(Hitbox { rect, source: None });
             }
+            // A leader comes before its followers, so its entity is there by the time they are.
+            scene.owners[index] = scene.owners[self.leaders[index]];
         }
 
         for (id, (entity, hitbox)) in scene.entities.iter().zip(&scene.boxes).enumerate() {
@@ -174,6 +158,26 @@ impl Grouping {
             referee.enter(id, stances, false);
         }
         referee.judge(scene, &());
+    }
+
+    /// The entity whose first object this is, after so many other uses of its slot in the picture.
+    fn led_by(&self, drawn: &DrawnObject, earlier_uses: usize, oam_copy: Option<u16>) -> Entity {
+        let slot = usize::from(drawn.slot);
+        let mut label = numbered("obj", slot);
+        let mut step = self.seen[slot].and_then(|seen| seen.step);
+        if earlier_uses > 0 {
+            label.push_str(&numbered(".", earlier_uses + 1));
+            step = None;
+        }
+        let [x, y] = step.unwrap_or_default();
+        Entity {
+            label,
+            kind: slot,
+            position: Rect::of_object(drawn).corner(),
+            step: Point::new(x.into(), y.into()),
+            addresses: position_addresses(oam_copy, drawn.slot),
+            ..Entity::default()
+        }
     }
 
     /// Gives each object the index of the first one in its group.
@@ -191,7 +195,10 @@ impl Grouping {
             leaders[a.max(b)] = a.min(b);
         };
         for link in self.links.iter().filter(|link| link.is_bond()) {
-            if let [Some(a), Some(b)] = link.slots.map(|slot| first_use[usize::from(slot)]) {
+            let cell = |index: usize| Rect::of_object(&objects[index]);
+            if let [Some(a), Some(b)] = link.slots.map(|slot| first_use[usize::from(slot)])
+                && (link.pictures_apart == 0 || cell(a).grown(WIDEST_TEAR).overlaps(cell(b)))
+            {
                 join([a, b]);
             }
         }
@@ -252,6 +259,7 @@ fn relink(
         steps_together,
         pictures_apart: 0,
     };
+    let is_on_tile_grid = offset.iter().all(|along| along % 8 == 0);
     let have_moved = steps[0].is_some_and(|step| step != [0, 0]);
     let are_new = steps == [None, None];
     // A game that is still setting up may show the parts of one thing a picture apart.
@@ -261,8 +269,8 @@ fn relink(
             let more = u8::from(have_moved && !old.is_bond());
             Some(link(old.steps_together + more))
         }
-        // A flip makes the parts change places.
-        Some(old) if old.is_bond() && are_aligned(a, b) => Some(link(STEPS_TO_BOND)),
+        // A flip or a new pose makes the parts change places.
+        Some(old) if old.is_bond() && touches && is_on_tile_grid => Some(link(STEPS_TO_BOND)),
         _ if (are_new || is_next_part) && are_aligned(a, b) => Some(link(STEPS_TO_BOND)),
         Some(old) if old.is_bond() && old.pictures_apart < GRACE && !are_new => Some(Link {
             pictures_apart: old.pictures_apart + 1,

@@ -25,7 +25,7 @@ pub struct Scene {
     pub profile: Option<Label>,
     /// Counts the game's ticks. Pictures that show the same tick have the same number.
     pub tick: u64,
-    /// The hardware objects as the picture drew them.
+    /// The hardware objects as the picture drew them, by slot and then from the top down.
     pub objects: Vec<DrawnObject>,
     /// For each of `objects`, the index in `entities` of the one whose art it is.
     pub owners: Vec<Option<usize>>,
@@ -57,6 +57,8 @@ pub struct Entity {
     pub ghost: Option<Point>,
     /// The name of the pose that chose its boxes.
     pub pose: Option<Label>,
+    /// That pose's place among the entity's poses in the profile.
+    pub pose_index: Option<u8>,
     /// The width and height across which its boxes are mirrored at present.
     pub mirrored: [Option<i32>; 2],
     /// The addresses of its x and y: its variables, or its entry in the game's copy of OAM.

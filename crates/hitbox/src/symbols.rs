@@ -9,6 +9,8 @@ const BANKED_ROM: Range<u16> = 0x4000..0x8000;
 const REGIONS: [u16; 9] = [
     0, 0x4000, 0x8000, 0xA000, 0xC000, 0xE000, 0xFE00, 0xFF00, 0xFF80,
 ];
+/// As much of a name as SDCC's `makebin` writes to a `.sym`.
+const MAKEBIN_NAME_BYTES: usize = 31;
 
 /// An address, with the ROM bank that must be mapped for it to mean anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -102,10 +104,19 @@ impl Symbols {
         self.entries.push((location, name.to_owned()));
     }
 
-    /// Where `name` is. A C name is found with or without the compiler's leading underscore.
+    /// Where `name` is. A C name is found with or without the compiler's leading underscore,
+    /// and even if the file has cut it short.
     pub fn get(&self, name: &str) -> Option<Location> {
         let find = |name: &str| self.by_name.get(name).copied();
-        find(name).or_else(|| find(&format!("_{name}")))
+        find(name).or_else(|| {
+            let in_c = format!("_{name}");
+            let cut_short = || {
+                [name, &in_c]
+                    .into_iter()
+                    .find_map(|n| find(n.get(..MAKEBIN_NAME_BYTES)?))
+            };
+            find(&in_c).or_else(cut_short)
+        })
     }
 
     /// All names of one place.

@@ -1,6 +1,7 @@
 //! The probe that turns a running machine into scenes.
 
 use bus::{AddressSet, CONTINUE, Flow, Machine, Probe};
+use ppu::DrawnObject;
 
 use crate::contacts::Referee;
 use crate::follower::{Follower, History, dma_source};
@@ -26,6 +27,8 @@ pub struct Tracker {
     oam_copy: Option<u16>,
     referee: Referee,
     scene: Scene,
+    /// The objects of a new picture, until they replace the scene's.
+    objects: Vec<DrawnObject>,
     log: LogLines,
 }
 
@@ -39,6 +42,7 @@ impl Tracker {
             oam_copy: None,
             referee: Referee::default(),
             scene: Scene::default(),
+            objects: Vec::new(),
             log: LogLines::default(),
         };
         tracker.set_profiles(profiles, symbols, machine);
@@ -95,17 +99,17 @@ impl Tracker {
             .unwrap_or_default();
         (self.scene.tick, self.oam_copy, self.grouping) = (tick, oam_copy, grouping);
         self.watched = None;
+        self.take_objects(machine);
         for follower in &mut self.followers {
-            follower.restore(&mut histories, machine);
+            follower.restore(&mut histories, machine, &self.objects);
         }
         self.watch();
 
-        self.take_objects(machine);
         if self.profile().is_some() {
             self.grouping.forget();
         } else if !self.grouping.is_valid() {
             self.grouping.forget();
-            self.grouping.advance(&self.scene.objects);
+            self.grouping.advance(&self.objects);
         }
         self.describe();
     }
@@ -121,14 +125,15 @@ impl Tracker {
         }
     }
 
+    /// In the order of their slots, which unlike the order of drawing holds as they move.
     fn take_objects(&mut self, machine: &Machine) {
-        self.scene.objects.clear();
-        self.scene
-            .objects
-            .extend_from_slice(machine.picture().objects());
+        self.objects.clear();
+        self.objects.extend_from_slice(machine.picture().objects());
+        self.objects.sort_by_key(|drawn| drawn.slot);
     }
 
     fn describe(&mut self) {
+        std::mem::swap(&mut self.scene.objects, &mut self.objects);
         self.scene.clear_findings();
         match self.followers.iter().find(|follower| follower.applies()) {
             Some(follower) => follower.describe(&mut self.scene, &mut self.referee),
@@ -175,9 +180,10 @@ impl Probe for Tracker {
     }
 
     fn picture_finished(&mut self, machine: &Machine) -> Flow {
+        self.take_objects(machine);
         let mut is_new_tick = None;
         for follower in &mut self.followers {
-            let ticked = follower.picture_finished(machine);
+            let ticked = follower.picture_finished(machine, &self.objects);
             is_new_tick = is_new_tick.or(follower.applies().then_some(ticked));
         }
         self.scene.tick = self
@@ -187,12 +193,11 @@ impl Probe for Tracker {
 
         if is_new_tick.is_some() {
             self.grouping.forget();
-        } else if self.grouping.is_settled() && self.scene.objects == machine.picture().objects() {
+        } else if self.grouping.is_settled() && self.scene.objects == self.objects {
             return CONTINUE;
         } else {
-            self.grouping.advance(machine.picture().objects());
+            self.grouping.advance(&self.objects);
         }
-        self.take_objects(machine);
         self.describe();
         CONTINUE
     }

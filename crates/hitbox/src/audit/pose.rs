@@ -23,7 +23,8 @@ pub(super) struct PoseKey {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Pose {
-    Named(Label),
+    /// Its place in the profile, which is the order of the report, and its name.
+    Named(Option<u8>, Label),
     /// With no pose in the profile, the first object's tile tells the looks apart.
     Tile(u8),
 }
@@ -36,9 +37,9 @@ impl PoseKey {
         Some(Self {
             kind: entity.kind,
             entity: without_index(&entity.label),
-            pose: entity
-                .pose
-                .map_or(Pose::Tile(first.object.tile), Pose::Named),
+            pose: entity.pose.map_or(Pose::Tile(first.object.tile), |name| {
+                Pose::Named(entity.pose_index, name)
+            }),
             mirrored: entity.mirrored.map(|size| size.is_some()),
         })
     }
@@ -51,7 +52,7 @@ impl PoseKey {
             [true, true] => " mirrored upside down",
         };
         match self.pose {
-            Pose::Named(name) => format!("{name}{mirrored}"),
+            Pose::Named(_, name) => format!("{name}{mirrored}"),
             Pose::Tile(tile) => format!("tile {tile}{mirrored}"),
         }
     }
@@ -64,6 +65,8 @@ struct Look {
     pictures: u64,
     /// False if rows were lost to the screen's edge or the limit of ten.
     is_whole: bool,
+    /// The [`contrast`] of the picture that `art` was taken from.
+    contrast: u32,
     art: Vec<(Point, u8)>,
     boxes: Vec<Rect>,
 }
@@ -90,8 +93,13 @@ impl Sightings {
             (Rect::of_object(drawn).moved(back), drawn.opaque).hash(&mut hasher);
         }
         let hash = hasher.finish();
+        let contrast = scene.art_of(index).map(|d| contrast(d, machine)).sum();
         if let Some(look) = self.looks.iter_mut().find(|look| look.hash == hash) {
             look.pictures += 1;
+            // A pose first seen during a fade would stay a silhouette.
+            if contrast > look.contrast {
+                (look.contrast, look.art) = (contrast, shaded_art(scene, index, machine));
+            }
             return;
         }
 
@@ -100,24 +108,14 @@ impl Sightings {
                 .sort_by_key(|look| (look.is_whole, look.pictures));
             self.looks.remove(0);
         }
-        let mut art = BTreeMap::new();
-        for drawn in scene.art_of(index) {
-            for point in opaque_pixels(drawn) {
-                let Point { x, y } = point + back;
-                art.entry((y, x))
-                    .or_insert_with(|| shade(drawn, point, machine));
-            }
-        }
         let has_every_row =
             |drawn: &DrawnObject| drawn.drawn_rows.count_ones() == u32::from(drawn.height);
         self.looks.push(Look {
             hash,
             pictures: 1,
             is_whole: scene.art_of(index).all(has_every_row),
-            art: art
-                .into_iter()
-                .map(|((y, x), shade)| (Point::new(x, y), shade))
-                .collect(),
+            contrast,
+            art: shaded_art(scene, index, machine),
             boxes: boxes.collect(),
         });
     }
@@ -167,9 +165,36 @@ fn area(boxes: &[Rect]) -> usize {
     Rect::around(boxes.iter().copied()).map_or(0, |all| (all.y1..=all.y2).map(in_row).sum())
 }
 
+/// An entity's opaque pixels, row by row and measured from its position, with their shades.
+fn shaded_art(scene: &Scene, index: usize, machine: &Machine) -> Vec<(Point, u8)> {
+    let mut art = BTreeMap::new();
+    for drawn in scene.art_of(index) {
+        for point in opaque_pixels(drawn) {
+            let Point { x, y } = point - scene.entities[index].position;
+            art.entry((y, x))
+                .or_insert_with(|| shade(drawn, point, machine));
+        }
+    }
+    let pixels = art.into_iter();
+    pixels
+        .map(|((y, x), shade)| (Point::new(x, y), shade))
+        .collect()
+}
+
+fn palette(drawn: &DrawnObject, machine: &Machine) -> u8 {
+    const OBP0: u16 = 0xFF48;
+    machine.peek(OBP0 + drawn.object.palette() as u16)
+}
+
+/// How many different shades an object's palette has.
+fn contrast(drawn: &DrawnObject, machine: &Machine) -> u32 {
+    let palette = palette(drawn, machine);
+    let shades = (1..4).fold(0_u8, |all, colour| all | 1 << (palette >> (2 * colour) & 3));
+    shades.count_ones()
+}
+
 /// The shade of an object's pixel, whether or not anything covered it.
 fn shade(drawn: &DrawnObject, point: Point, machine: &Machine) -> u8 {
-    const OBP0: u16 = 0xFF48;
     let (object, height) = (drawn.object, i32::from(drawn.height));
     let Point { x, y } = point - Rect::of_object(drawn).corner();
     let bit = if object.flips_x() { x } else { 7 - x };
@@ -181,5 +206,5 @@ fn shade(drawn: &DrawnObject, point: Point, machine: &Machine) -> u8 {
     };
     let planes = &machine.vram()[usize::from(tile) * 16 + row.rem_euclid(16) as usize * 2..];
     let colour = (planes[1] >> bit & 1) << 1 | planes[0] >> bit & 1;
-    machine.peek(OBP0 + object.palette() as u16) >> (2 * colour) & 3
+    palette(drawn, machine) >> (2 * colour) & 3
 }

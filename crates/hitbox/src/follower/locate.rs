@@ -22,6 +22,8 @@ type Place = (Point, Option<(u8, Object)>);
 pub(super) struct Survey<'a> {
     pub binding: &'a Binding,
     pub frame: &'a Frame,
+    /// The frame's objects, in the scene's order.
+    pub objects: &'a [DrawnObject],
     pub sample: &'a [u8],
 }
 
@@ -29,7 +31,7 @@ impl Survey<'_> {
     /// Sets what is `drawn` of each track, and the member that each object is the art of.
     pub fn locate(&self, tracks: &mut [Track], owners: &mut Vec<Option<usize>>) {
         owners.clear();
-        owners.resize(self.frame.objects().len(), None);
+        owners.resize(self.objects.len(), None);
         let mut has_memory_anchors = false;
         let mut first = 0;
         for members in self
@@ -67,10 +69,11 @@ impl Survey<'_> {
                 let first = member
                     .first_slot
                     .filter(|_| kind.anchor != Some(Origin::Corner));
-                (
-                    self.place_of_objects(kind, member.slots, first)?,
-                    member.slots,
-                )
+                let place = match kind.parked.zip(first) {
+                    Some((parked, slot)) => self.place_unless_parked(kind, slot, parked.into()),
+                    None => self.place_of_objects(kind, member.slots, first),
+                };
+                (place?, member.slots)
             }
             Anchor::Tiles => {
                 let slots = self
@@ -89,7 +92,7 @@ impl Survey<'_> {
     }
 
     fn claim(&self, slots: Slots, id: usize, owners: &mut [Option<usize>]) {
-        for (drawn, owner) in self.frame.objects().iter().zip(owners) {
+        for (drawn, owner) in self.objects.iter().zip(owners) {
             if is_among(drawn, slots) {
                 owner.get_or_insert(id);
             }
@@ -105,21 +108,28 @@ impl Survey<'_> {
         })
     }
 
-    /// The place of the object in slot `first`, or without that, the corner of them all.
-    fn place_of_objects(&self, kind: &Kind, slots: Slots, first: Option<u8>) -> Option<Place> {
-        let drawn = || {
-            self.frame
-                .objects()
-                .iter()
-                .filter(move |drawn| is_among(drawn, slots))
-        };
-        let seen = drawn()
-            .find(|drawn| (1..PARKED_X).contains(&drawn.object.x))?
-            .object;
-        let object_in = |slot: u8| match drawn().find(|drawn| drawn.slot == slot) {
+    /// The object in a slot as the picture drew it, or if it did not, as OAM had it.
+    fn object_in(&self, slot: u8) -> Object {
+        match self.objects.iter().find(|drawn| drawn.slot == slot) {
             Some(drawn) => drawn.object,
             None => self.frame.oam_entry(slot.into()),
+        }
+    }
+
+    fn place_unless_parked(&self, kind: &Kind, slot: u8, parked: Point) -> Option<Place> {
+        let object = self.object_in(slot);
+        let position = Point::new(object.left(), object.top()) + kind.offset();
+        let is_parked = Point::new(object.x.into(), object.y.into()) == parked;
+        (!is_parked).then_some((position, Some((slot, object))))
+    }
+
+    /// The place of the object in slot `first`, or without that, the corner of them all.
+    fn place_of_objects(&self, kind: &Kind, slots: Slots, first: Option<u8>) -> Option<Place> {
+        let is_in_play = |drawn: &&DrawnObject| {
+            is_among(drawn, slots) && (1..PARKED_X).contains(&drawn.object.x)
         };
+        let seen = self.objects.iter().find(is_in_play)?.object;
+        let object_in = |slot| self.object_in(slot);
         // A part that has left by the top or the left has wrapped around to a high coordinate.
         let from_seen = |object: Object| {
             let along = |to: u8, from: u8| i32::from(to.wrapping_sub(from) as i8);
@@ -217,7 +227,7 @@ impl Survey<'_> {
                 .enumerate()
                 .filter(|(_, m)| in_memory(m))
         };
-        for (drawn, owner) in self.frame.objects().iter().zip(owners.iter_mut()) {
+        for (drawn, owner) in self.objects.iter().zip(owners.iter_mut()) {
             if owner.is_none() {
                 let bids = members().filter_map(|(id, member)| {
                     Some((self.bid(member, tracks[id].drawn?.position, drawn)?, id))
@@ -226,7 +236,7 @@ impl Survey<'_> {
             }
         }
         for (id, member) in members() {
-            let art = self.frame.objects().iter().zip(&*owners);
+            let art = self.objects.iter().zip(&*owners);
             let art = art.filter_map(|(drawn, &owner)| (owner == Some(id)).then_some(drawn));
             let first = art
                 .min_by_key(|drawn| drawn.slot)

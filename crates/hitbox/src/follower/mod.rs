@@ -8,6 +8,7 @@ mod ticks;
 mod verdicts;
 
 use bus::Machine;
+use ppu::DrawnObject;
 use serde::{Deserialize, Serialize};
 
 use binding::{Binding, Member};
@@ -89,7 +90,12 @@ impl Follower {
     }
 
     /// Takes up the first of `saved` that is its own, or starts afresh from the picture on show.
-    pub fn restore(&mut self, saved: &mut Vec<History>, machine: &Machine) {
+    pub fn restore(
+        &mut self,
+        saved: &mut Vec<History>,
+        machine: &Machine,
+        objects: &[DrawnObject],
+    ) {
         let binding = &self.binding;
         let is_usable = |history: &History| {
             history.fingerprint == self.fingerprint
@@ -103,7 +109,7 @@ impl Follower {
             None => History::new(binding, self.fingerprint, machine),
         };
         // The profile may have been edited since, so the picture is looked at again.
-        if self.survey(machine) {
+        if self.survey(machine, objects) {
             self.history
                 .clock
                 .settle(&self.binding, &mut self.history.tracks);
@@ -145,11 +151,11 @@ impl Follower {
     }
 
     /// True if the picture shows a new tick.
-    pub fn picture_finished(&mut self, machine: &Machine) -> bool {
+    pub fn picture_finished(&mut self, machine: &Machine, objects: &[DrawnObject]) -> bool {
         self.history
             .samples
             .picture_finished(&self.binding, machine);
-        if !self.survey(machine) {
+        if !self.survey(machine, objects) {
             self.history.samples.drop_shown_calls();
             return false;
         }
@@ -167,12 +173,13 @@ impl Follower {
         let is_still_testing = spans_frames && !samples.calls().1.is_empty();
         let has_moved_on = matches!(progress, Progress::NewTick | Progress::Amended);
         let is_ahead = !has_moved_on && (is_still_drawing || is_still_testing);
-        verdicts.advance(&self.binding, samples, tracks, is_ahead);
+        let is_new_tick = progress == Progress::NewTick;
+        verdicts.advance(&self.binding, samples, tracks, is_ahead, is_new_tick);
         matches!(progress, Progress::NewTick | Progress::IdleTick)
     }
 
     /// Finds the entities in the picture on show. False if the profile does not apply to it.
-    fn survey(&mut self, machine: &Machine) -> bool {
+    fn survey(&mut self, machine: &Machine, objects: &[DrawnObject]) -> bool {
         let (binding, history) = (&self.binding, &mut self.history);
         let (document, sample) = (binding.document(), history.samples.shown());
         history.applies = document.when.ram.pass(sample, 0)
@@ -211,6 +218,7 @@ impl Follower {
         let survey = Survey {
             binding,
             frame: machine.picture(),
+            objects,
             sample,
         };
         survey.locate(&mut history.tracks, &mut self.owners);
@@ -302,6 +310,7 @@ impl Follower {
             step: step.unwrap_or_default(),
             ghost: ghost.filter(|&ghost| is_tested_early && ghost != drawn.position),
             pose: kind.pose(drawn.pose).map(|pose| pose.label),
+            pose_index: drawn.pose,
             mirrored: kind.mirror.sizes(drawn.flipped),
             addresses: in_memory.or(in_oam).unwrap_or_default(),
             boxes: first_box..scene.boxes.len(),

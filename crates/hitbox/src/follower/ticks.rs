@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::binding::Binding;
 use crate::Point;
-use crate::profile::schema::Kind;
+use crate::profile::schema::{Anchor, Kind};
 
 /// No position that a profile can produce is this far out; sums of those within cannot overflow.
 const FARTHEST: u32 = 1 << 27;
@@ -42,6 +42,16 @@ impl Track {
     fn was_moving(&self) -> bool {
         self.this_tick
             .is_some_and(|tested| tested.sighting.position != tested.previous)
+    }
+
+    /// Whether it has moved along an axis that it had already moved along in this tick.
+    fn has_moved_again(&self) -> bool {
+        let (Some(drawn), Some(this), Some(last)) = (self.drawn, self.this_tick, self.last_tick)
+        else {
+            return false;
+        };
+        let [a, b, c] = [last.sighting, this.sighting, drawn].map(|seen| seen.position);
+        (a.x != b.x && b.x != c.x) || (a.y != b.y && b.y != c.y)
     }
 
     /// Takes what is drawn as the outcome of this tick.
@@ -128,13 +138,15 @@ impl Clock {
         let was_half_drawn = std::mem::take(&mut self.is_half_drawn);
 
         let progress = if !tracks.iter().any(Track::has_changed) {
-            if age < timing.tick_frames.last {
+            // The part of a tick that this picture caught may have changed nothing.
+            let is_expected = lacks_last(binding, tracks, is_still_drawing);
+            if age < timing.tick_frames.last + i32::from(is_expected) {
                 return Progress::Waiting;
             }
             // The true tick may be the very next picture, so that must not amend this one.
             self.age = timing.tick_frames.first as u8 - 1;
             Progress::IdleTick
-        } else if age < timing.tick_frames.first {
+        } else if age < timing.tick_frames.first && !is_drawn_again(binding, tracks) {
             Progress::Amended
         } else if !was_half_drawn && lacks_last(binding, tracks, is_still_drawing) {
             self.is_half_drawn = true;
@@ -161,6 +173,13 @@ impl Clock {
             }
         }
     }
+}
+
+/// A tick writes a sprite's position once, so a second move is the next tick, however soon.
+fn is_drawn_again(binding: &Binding, tracks: &[Track]) -> bool {
+    tracks.iter().zip(&binding.members).any(|(track, member)| {
+        binding.kind_of(member).anchor() != Anchor::Memory && track.has_moved_again()
+    })
 }
 
 /// Whether the entity that is drawn last should have changed with the others, and has not.

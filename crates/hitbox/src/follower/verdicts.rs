@@ -31,6 +31,7 @@ impl Verdicts {
         samples: &mut Samples,
         tracks: &[Track],
         is_ahead: bool,
+        is_new_tick: bool,
     ) {
         self.age = self.age.saturating_add(1);
         let (calls, _) = samples.calls();
@@ -40,10 +41,10 @@ impl Verdicts {
         }
         let frames = binding.document().timing.tick_frames;
         // Calls that follow this closely are the rest of the same tick.
-        let keep_for = if calls.is_empty() {
-            frames.last
-        } else {
-            frames.first
+        let keep_for = match (calls.is_empty(), is_new_tick) {
+            (true, _) => frames.last,
+            (false, true) => 0,
+            (false, false) => frames.first,
         };
         if i32::from(self.age) >= keep_for {
             self.hits.clear();

@@ -9,10 +9,10 @@ use serde::Deserialize;
 use super::error::{Key, Mistake, suggest};
 use super::notation::{Boxes, Name, Numbers};
 use super::probe::{Convention, MAX_ARGUMENTS, Probe, Side};
-use super::schema::{Anchor, Checksum, Document, Kind, Selection};
+use super::schema::{Anchor, Checksum, Document, Kind, Origin, Selection};
 use super::value::Value;
-use crate::Rect;
 use crate::scene::{mirror, numbered};
+use crate::{Point, Rect};
 
 const VERSION: u32 = 1;
 const MAX_ENTITIES: usize = 512;
@@ -220,6 +220,21 @@ fn anchor(key: &Key, kind: &Kind) -> Checked {
         "this needs a position from `slots` alone",
         "remove `anchor`",
     )?;
+    if let Some(parked) = kind.parked {
+        need(
+            anchor == Anchor::Slots && kind.anchor != Some(Origin::Corner),
+            "parked",
+            "this needs a position from the first of `slots`",
+            "remove `parked`, or use `active`",
+        )?;
+        let Point { x, y } = parked.into();
+        need(
+            u8::try_from(x).and(u8::try_from(y)).is_ok(),
+            "parked",
+            "this is not a position in OAM",
+            "give x and y from 0 to 255, as the game writes them",
+        )?;
+    }
     let is_countable = kind.count.is_none() || anchor != Anchor::Tiles;
     need(
         is_countable,

@@ -128,8 +128,9 @@ impl Mistake {
     }
 
     pub fn locate(self, text: &str) -> ProfileError {
-        let before = &text.as_bytes()[..self.key.span_in(text).start];
-        ProfileError::new(before, &self.key.to_string(), &self.message, &self.hint)
+        let (key, span) = self.key.find_in(text);
+        let before = &text.as_bytes()[..span.start];
+        ProfileError::new(before, &key.to_string(), &self.message, &self.hint)
     }
 }
 
@@ -183,17 +184,25 @@ impl Key {
         field.unwrap_or_default()
     }
 
-    /// The text of the value. Steps that a short form leaves out are skipped.
-    pub(super) fn span_in(&self, text: &str) -> Range<usize> {
-        let Some(root) = parse(text) else { return 0..0 };
-        let value = self.0.iter().fold(&root, |value, step| {
+    /// The key as `text` has it, and the text of its value. A short form leaves steps out.
+    pub(super) fn find_in(&self, text: &str) -> (Self, Range<usize>) {
+        let Some(root) = parse(text) else {
+            return (self.clone(), 0..0);
+        };
+        let (mut written, mut value) = (Self::default(), &root);
+        for step in &self.0 {
+            let outer = value.get_ref();
+            if !outer.is_table() && !outer.is_array() {
+                break;
+            }
             let inner = match step {
-                Step::Field(name) => value.get_ref().get(name.as_str()),
-                Step::Index(index) => value.get_ref().get(*index),
+                Step::Field(name) => outer.get(name.as_str()),
+                Step::Index(index) => outer.get(*index),
             };
-            inner.unwrap_or(value)
-        });
-        value.span()
+            written.0.push(step.clone());
+            value = inner.unwrap_or(value);
+        }
+        (written, value.span())
     }
 
     /// The innermost key under this one whose name or value holds `span`.

@@ -145,7 +145,7 @@ impl Profile {
         let Rect { x1, y1, x2, y2 } = offsets;
         let mut text = self.text.clone();
         for (axis, end, number) in [("x", 0, x1), ("x", 1, x2), ("y", 0, y1), ("y", 1, y2)] {
-            let span = key.field(axis).index(end).span_in(&text);
+            let span = key.field(axis).index(end).find_in(&text).1;
             text.replace_range(span, &number.to_string());
         }
         Self::parse(text.as_bytes())

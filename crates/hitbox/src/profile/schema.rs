@@ -113,6 +113,8 @@ pub(crate) struct Kind {
     pub tiles: Option<Numbers>,
     pub objects: Option<u8>,
     pub anchor: Option<Origin>,
+    /// The OAM x and y at which the game hides it. Anywhere else it is in play, seen or not.
+    pub parked: Option<Two>,
     pub x: Option<Value>,
     pub y: Option<Value>,
     pub offset: Option<Two>,
