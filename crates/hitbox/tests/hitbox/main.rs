@@ -1,0 +1,14 @@
+//! The crate through its public interface, on a real machine.
+
+mod anchors;
+mod audit;
+mod contacts;
+mod fuzz;
+mod grouping;
+mod history;
+mod probes;
+mod profile_text;
+mod recordings;
+mod rig;
+mod symbols;
+mod timing;
