@@ -61,7 +61,8 @@ impl Player {
         let places = outputs::unused_places(&self.game.session, "input");
         let start = |path: &Path| self.game.record_buttons(path).map(|()| path.to_owned());
         let path = outputs::try_each(places, &mut self.notices, start)?;
-        self.announce_file("Recording the buttons", path);
+        self.notices
+            .explain(format!("Buttons: recording to {}", path.display()));
         Ok(())
     }
 

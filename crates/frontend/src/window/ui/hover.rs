@@ -1,5 +1,7 @@
 //! The numbers of whatever lies under the pointer.
 
+use std::collections::BTreeSet;
+
 use egui::{PopupAnchor, Response, RichText, Tooltip};
 use hitbox::{Point, Rect, Scene};
 
@@ -43,10 +45,8 @@ fn describe_entity(scene: &Scene, pixel: Point) -> Vec<String> {
         let (width, height) = (hitbox.rect.width(), hitbox.rect.height());
         lines.push(format!("box    {x1}..{x2}, {y1}..{y2} ({width}x{height})"));
     }
-    let slots: Vec<_> = scene
-        .art_of(index)
-        .map(|art| art.slot.to_string())
-        .collect();
+    let slots: BTreeSet<_> = scene.art_of(index).map(|art| art.slot).collect();
+    let slots: Vec<_> = slots.iter().map(ToString::to_string).collect();
     if !slots.is_empty() {
         lines.push(format!("slots  {}", slots.join(" ")));
     }

@@ -11,7 +11,7 @@ const COLUMN_WIDTH: f32 = 130.0;
 /// Shows the list, if it is open.
 pub fn show(context: &Context, player: &mut Player) {
     let (settings, rebinding) = (&mut player.settings, &mut player.input.rebinding);
-    dialog(context, "Keys", &mut player.switches.show_keys).show(context, |ui| {
+    dialog(context, "Keys", &mut player.switches.show_keys, |ui| {
         ui.weak("Click one to change it; right-click to clear it.");
         Grid::new("keys").striped(true).show(ui, |ui| {
             for heading in ["", "Keyboard", "Pad"] {

@@ -9,42 +9,53 @@ use crate::overlay::Overlay;
 use crate::window::input::Action;
 use crate::window::player::{Motion, Player};
 
+/// A narrower bar folds its menus into one.
+const MENUS_WIDTH: f32 = 240.0;
+
 /// The menus, and at the far end what the game is doing.
 pub fn show(ui: &mut Ui, player: &mut Player) {
-    use Action::*;
     MenuBar::new().ui(ui, |ui| {
-        ui.menu_button("File", |ui| {
-            items(ui, player, &[&[Open]]);
-            ui.menu_button("Recent", |ui| recent(ui, player));
-            let captures = [Screenshot, RecordAnimation, RecordButtons];
-            items(ui, player, &[&[Watch], &captures, &[Quit]]);
-        });
-        ui.menu_button("Game", |ui| {
-            items(
-                ui,
-                player,
-                &[&[Pause, StepForward, StepBack, SlowMotion], &[Reset]],
-            );
-        });
-        ui.menu_button("States", |ui| {
-            items(ui, player, &[&[SaveState, LoadState], &[Undo, Redo], &[]]);
-            slots(ui, player);
-        });
-        ui.menu_button("Overlay", |ui| {
-            overlays(ui, player);
-            let stops = [PauseOnHit, PauseOnTunnel];
-            items(
-                ui,
-                player,
-                &[&[], &stops, &[Contacts, Inspector], &[StarterProfile]],
-            );
-        });
-        ui.menu_button("Options", |ui| {
-            items(ui, player, &[&[Fullscreen, Mute], &[Settings, Keys]]);
-        });
+        if ui.available_width() >= MENUS_WIDTH {
+            menus(ui, player);
+        } else {
+            ui.menu_button("Menu", |ui| menus(ui, player));
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             status(ui, player)
         });
+    });
+}
+
+fn menus(ui: &mut Ui, player: &mut Player) {
+    use Action::*;
+    ui.menu_button("File", |ui| {
+        items(ui, player, &[&[Open]]);
+        ui.menu_button("Recent", |ui| recent(ui, player));
+        let captures = [Screenshot, RecordAnimation, RecordButtons];
+        items(ui, player, &[&[Watch], &captures, &[Quit]]);
+    });
+    ui.menu_button("Game", |ui| {
+        items(
+            ui,
+            player,
+            &[&[Pause, StepForward, StepBack, SlowMotion], &[Reset]],
+        );
+    });
+    ui.menu_button("States", |ui| {
+        items(ui, player, &[&[SaveState, LoadState], &[Undo, Redo], &[]]);
+        slots(ui, player);
+    });
+    ui.menu_button("Overlay", |ui| {
+        overlays(ui, player);
+        let stops = [PauseOnHit, PauseOnTunnel];
+        items(
+            ui,
+            player,
+            &[&[], &stops, &[Contacts, Inspector], &[StarterProfile]],
+        );
+    });
+    ui.menu_button("Options", |ui| {
+        items(ui, player, &[&[Fullscreen, Mute], &[Settings, Keys]]);
     });
 }
 

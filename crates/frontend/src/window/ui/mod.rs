@@ -11,7 +11,8 @@ mod settings;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use egui::{Align2, CentralPanel, Color32, Context, Key, Order, Panel, Rect, Sense, Ui, vec2};
+use egui::style::ScrollStyle;
+use egui::{Align2, CentralPanel, Color32, Context, Key, Panel, Rect, ScrollArea, Sense, Ui, vec2};
 
 use self::open::Chooser;
 use super::display::Shape;
@@ -22,7 +23,9 @@ const MENU_HEIGHT: f32 = 24.0;
 const CONTACTS_WIDTH: f32 = 340.0;
 /// How long the pointer, and a menu bar that hides, stay after the mouse last moved.
 const POINTER_SECONDS: f32 = 2.0;
+const DIALOG_WIDTH: f32 = 460.0;
 const MARGIN: f32 = 8.0;
+const NOTICE_PLATE: Color32 = Color32::from_rgb(40, 44, 52);
 const WARNING: Color32 = Color32::from_rgb(255, 196, 84);
 
 /// The shape that the window needs for the picture and all that is beside it.
@@ -106,7 +109,7 @@ impl Interface {
         keys::show(context, player);
         settings::show(context, player, self.settings_path.as_deref());
         open::show(context, player, &mut self.chooser);
-        notices(context, player, picture.response.rect);
+        notices(ui, player, picture.response.rect);
         picture.inner
     }
 }
@@ -149,22 +152,36 @@ fn menu_bar(ui: &mut Ui, player: &mut Player, is_wanted: bool) {
     }
 }
 
-/// A window of the interface, which fits in the real one however small that is.
-fn dialog<'a>(context: &Context, title: &str, is_open: &'a mut bool) -> egui::Window<'a> {
+/// Shows a window of the interface, which fits in the real one however small that is.
+fn dialog<R>(
+    context: &Context,
+    title: &str,
+    is_open: &mut bool,
+    contents: impl FnOnce(&mut Ui) -> R,
+) -> Option<R> {
     let room = context.content_rect();
-    egui::Window::new(title.to_owned())
+    let most = room.size() - vec2(MARGIN, MENU_HEIGHT) * 4.0;
+    let window = egui::Window::new(title)
+        // egui remembers a window's place and size, which must not outlast the room they were for.
+        .id(egui::Id::new((title, most.x as i32, most.y as i32)))
         .open(is_open)
         .collapsible(false)
         .resizable(false)
         .pivot(Align2::CENTER_CENTER)
         .default_pos(room.center())
-        .default_height(room.height())
-        .max_height(room.height() - MENU_HEIGHT * 4.0)
-        .vscroll(true)
+        .default_size(most.min(vec2(DIALOG_WIDTH, f32::INFINITY)))
+        .max_size(most);
+    let shown = window.show(context, |ui| {
+        // A bar that is always there shows that there is more.
+        ui.spacing_mut().scroll = ScrollStyle::solid();
+        ScrollArea::both().show(ui, contents).inner
+    });
+    shown?.inner
 }
 
-fn notices(context: &Context, player: &Player, room: Rect) {
-    let painter = context.layer_painter(egui::LayerId::new(Order::Foreground, "notices".into()));
+/// They lie on the picture, and so under any menu or dialog.
+fn notices(ui: &Ui, player: &Player, room: Rect) {
+    let painter = ui.painter_at(room);
     let padding = vec2(MARGIN, MARGIN / 2.0);
     let mut corner = room.left_top() + vec2(MARGIN, MARGIN);
     corner.y = corner.y.max(MENU_HEIGHT + MARGIN);
@@ -182,7 +199,7 @@ fn notices(context: &Context, player: &Player, room: Rect) {
             room.width() - MARGIN * 4.0,
         );
         let plate = Rect::from_min_size(corner, text.size() + padding * 2.0);
-        painter.rect_filled(plate, 0.0, Color32::from_black_alpha(220));
+        painter.rect_filled(plate, 0.0, NOTICE_PLATE);
         painter.galley(corner + padding, text, colour);
         corner.y = plate.bottom() + MARGIN / 2.0;
     }

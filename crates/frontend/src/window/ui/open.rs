@@ -51,11 +51,8 @@ pub fn show(context: &Context, player: &mut Player, chooser: &mut Option<Chooser
             }
         }
         Chooser::Own(browser) => {
-            let window = dialog(context, "Open a ROM", &mut player.switches.choosing_rom);
-            match window
-                .show(context, |ui| browser.show(ui))
-                .and_then(|shown| shown.inner?)
-            {
+            let is_open = &mut player.switches.choosing_rom;
+            match dialog(context, "Open a ROM", is_open, |ui| browser.show(ui)).flatten() {
                 None => return,
                 chosen => chosen,
             }
@@ -116,6 +113,8 @@ impl Browser {
 
     /// Gives the file that was chosen, if one was.
     fn show(&mut self, ui: &mut Ui) -> Option<PathBuf> {
+        // Otherwise the dialog would jump about from one folder to the next.
+        ui.set_min_height(ui.available_height());
         ui.strong(self.folder.to_string_lossy());
         let field = TextEdit::singleline(&mut self.typed).hint_text("Type a name or a path");
         let field = ui.add(field.desired_width(f32::INFINITY));

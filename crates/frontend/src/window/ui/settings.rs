@@ -20,47 +20,54 @@ pub fn show(context: &Context, player: &mut Player, path: Option<&Path>) {
         capture,
         ..
     } = &mut player.settings;
-    dialog(context, "Settings", &mut player.switches.show_settings).show(context, |ui| {
-        ui.strong("Picture");
-        palette(ui, &mut video.palette);
-        slider(ui, &mut video.scale, "×", "Window size");
-        slider(ui, &mut video.interface_size, "%", "Menus and text");
-        ui.checkbox(
-            &mut video.whole_number_scaling,
-            "Scale by whole numbers only",
-        );
-        ui.checkbox(&mut video.frame_blending, "Blend frames, as the LCD did");
-        ui.checkbox(
-            &mut video.hide_menu,
-            "Hide the menu bar until the mouse moves",
-        );
-        ui.checkbox(
-            &mut video.vsync,
-            "Wait for the display (from the next start)",
-        );
+    dialog(
+        context,
+        "Settings",
+        &mut player.switches.show_settings,
+        |ui| {
+            ui.strong("Picture");
+            palette(ui, &mut video.palette);
+            slider(ui, &mut video.scale, "×", "Window size");
+            slider(ui, &mut video.interface_size, "%", "Menus and text");
+            ui.checkbox(
+                &mut video.whole_number_scaling,
+                "Scale by whole numbers only",
+            );
+            ui.checkbox(&mut video.frame_blending, "Blend frames, as the LCD did");
+            ui.checkbox(
+                &mut video.hide_menu,
+                "Hide the menu bar until the mouse moves",
+            );
+            ui.checkbox(
+                &mut video.vsync,
+                "Wait for the display (from the next start)",
+            );
 
-        heading(ui, "Sound");
-        slider(ui, &mut sound.volume, "%", "Volume");
-        slider(ui, &mut sound.latency_ms, " ms", "Longest queue");
+            heading(ui, "Sound");
+            slider(ui, &mut sound.volume, "%", "Volume");
+            slider(ui, &mut sound.latency_ms, " ms", "Longest queue");
 
-        heading(ui, "Play");
-        slider(ui, &mut play.fast_forward, "×", "Fast-forward");
-        slider(ui, &mut play.slow_motion, "×", "Slow motion");
-        ui.checkbox(
-            &mut play.allow_opposite_directions,
-            "Allow Left and Right together",
-        );
+            heading(ui, "Play");
+            slider(ui, &mut play.fast_forward, "×", "Fast-forward");
+            slider(ui, &mut play.slow_motion, "×", "Slow motion");
+            ui.checkbox(
+                &mut play.allow_opposite_directions,
+                "Allow Left and Right together",
+            );
 
-        heading(ui, "Screenshots and animations");
-        slider(ui, &mut capture.scale, "×", "Size");
-        ui.checkbox(&mut capture.apng, "Record APNG rather than GIF");
+            heading(ui, "Screenshots and animations");
+            slider(ui, &mut capture.scale, "×", "Size");
+            ui.checkbox(&mut capture.apng, "Record APNG rather than GIF");
 
-        ui.separator();
-        ui.weak(match path {
-            Some(path) => format!("Kept in {}", path.display()),
-            None => "There is no usable settings file, so changes last until you quit.".to_owned(),
-        });
-    });
+            ui.separator();
+            ui.weak(match path {
+                Some(path) => format!("Kept in {}", path.display()),
+                None => {
+                    "There is no usable settings file, so changes last until you quit.".to_owned()
+                }
+            });
+        },
+    );
 }
 
 fn heading(ui: &mut Ui, text: &str) {
