@@ -10,6 +10,7 @@ use sm83::Registers;
 use crate::cartridge::Cartridge;
 use crate::divider::Divider;
 use crate::map::Bus;
+use crate::memory::Memory;
 
 /// The divider as $0100 is fetched (mooneye `boot_div`).
 const POST_BOOT_DIVIDER: u16 = 0xABCC;
@@ -97,8 +98,7 @@ impl Bus {
             now: 0,
             cartridge,
             boot_rom,
-            work_ram: power_on_work_ram(),
-            high_ram,
+            memory: Memory::new(&power_on_work_ram(), &high_ram),
             requests: 0,
             ppu: Ppu::power_on([0; 160]),
             apu: Apu::power_on(),
@@ -118,8 +118,9 @@ impl Bus {
         bus.apu = Apu::post_boot(POST_BOOT_DIVIDER);
         bus.divider = Divider::reading(POST_BOOT_DIVIDER, 0);
         bus.requests = POST_BOOT_REQUESTS;
-        bus.high_ram[0x7A..0x7E].copy_from_slice(&STACK_RESIDUE);
-        bus.update_direct_access();
+        for (byte, address) in STACK_RESIDUE.into_iter().zip(0xFFFA..) {
+            bus.memory.set_high_ram(address, byte);
+        }
         bus
     }
 }

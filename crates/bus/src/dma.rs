@@ -6,6 +6,7 @@ use crate::M_CYCLE;
 use crate::divider::NEVER;
 use crate::interrupts::DMA_STARTED;
 use crate::map::Bus;
+use crate::memory::{HIGH_RAM, WORK_RAM};
 
 pub(crate) const DMA: u16 = 0xFF46;
 
@@ -95,7 +96,7 @@ impl Bus {
         });
         self.schedule.notices |= DMA_STARTED;
         self.schedule.limit = 0;
-        self.update_direct_access();
+        self.memory.close(0..HIGH_RAM);
         self.collect_requests();
     }
 
@@ -112,25 +113,33 @@ impl Bus {
             self.dma.running = Some(next);
         }
         self.copy_until(to);
-        self.update_direct_access();
     }
 
     fn copy_until(&mut self, to: u64) {
-        let Some(mut transfer) = self.dma.running else {
+        let Some(Transfer { index, due }) = self.dma.running.filter(|next| next.due <= to) else {
             return;
         };
-        while transfer.due <= to {
-            if transfer.index == LENGTH {
-                self.ppu.dma_release(transfer.due);
-                self.dma.running = None;
-                return;
-            }
-            let value = self.read_memory(self.dma.source(transfer.index));
-            self.ppu.dma_write(transfer.due, transfer.index, value);
-            transfer.index += 1;
-            transfer.due += M_CYCLE;
+        let count = ((to - due) / M_CYCLE + 1).min((LENGTH - index).into()) as u8;
+        let mut bytes = [0; LENGTH as usize];
+        let bytes = &mut bytes[..count.into()];
+        self.read_memory_from(self.dma.source(index), bytes);
+        self.ppu.dma_write_all(due, index, bytes);
+
+        let (index, due) = (index + count, due + u64::from(count) * M_CYCLE);
+        self.dma.running = (due > to).then_some(Transfer { index, due });
+        if self.dma.running.is_none() {
+            self.ppu.dma_release(due);
         }
-        self.dma.running = Some(transfer);
+    }
+
+    fn read_memory_from(&self, start: u16, bytes: &mut [u8]) {
+        if start >= WORK_RAM {
+            bytes.copy_from_slice(&self.memory.work_ram_from(start)[..bytes.len()]);
+        } else {
+            for (byte, address) in bytes.iter_mut().zip(start..) {
+                *byte = self.read_memory(address);
+            }
+        }
     }
 
     /// If DMA is using the bus that `address` is on, the address that it has put there. VRAM has
@@ -144,7 +153,7 @@ impl Bus {
     /// A CPU write that conflicts lands in OAM in place of DMA's byte. Work RAM drives the bus
     /// against it, so from there the two are ANDed.
     pub fn write_in_conflict(&mut self, source: u16, value: u8) {
-        let driven = if source >= 0xC000 {
+        let driven = if source >= WORK_RAM {
             self.read_memory(source)
         } else {
             0xFF

@@ -82,7 +82,7 @@ impl Bus {
     /// The interrupts that are requested and enabled, as of the last update.
     #[inline]
     pub fn pending(&self) -> u8 {
-        self.requests & self.high_ram(IE) & ALL
+        self.requests & self.memory.high_ram(IE) & ALL
     }
 
     /// Changes IF at `time`, after whatever the devices have requested by then.

@@ -15,6 +15,7 @@
 #![forbid(unsafe_code)]
 
 mod boot;
+mod burst;
 pub mod cartridge;
 mod cycles;
 mod divider;
@@ -23,6 +24,7 @@ mod interrupts;
 mod joypad;
 mod machine;
 mod map;
+mod memory;
 mod probe;
 mod run;
 mod serial;

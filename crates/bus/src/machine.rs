@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use sm83::{Cpu, Mode, Registers};
 
 use crate::boot::post_boot_registers;
-use crate::map::{Bus, HIGH_RAM, Schedule};
+use crate::cycles::Cycles;
+use crate::map::{Bus, Schedule};
+use crate::memory::HIGH_RAM;
 use crate::{Buttons, Cartridge, M_CYCLE};
 
 /// A Game Boy with a cartridge in it. Between calls, every device is up to date.
@@ -61,7 +63,7 @@ impl Machine {
             reference,
             ..Schedule::default()
         };
-        self.bus.update_direct_access();
+
         self.bus.ppu.set_reference(reference);
         self.bus.apu.set_reference(reference);
     }
@@ -136,14 +138,14 @@ impl Machine {
     pub fn poke(&mut self, address: u16, value: u8) {
         let bus = &mut self.bus;
         match address {
-            ..0x8000 => bus.cartridge.write_control(bus.now, address, value),
+            ..0x8000 => bus.write_mapper(address, value),
             0x8000..0xA000 => bus.ppu.poke_vram(address, value),
             0xA000..0xC000 => bus.cartridge.poke_ram(address, value),
-            0xC000..0xFE00 => bus.work_ram[usize::from(address & 0x1FFF)] = value,
+            0xC000..0xFE00 => bus.memory.set_work_ram(address, value),
             0xFE00..=0xFEFF => bus.ppu.poke_oam(address as u8, value),
             // A register's write takes time to land, so it gets an M-cycle of its own.
-            0xFF00..HIGH_RAM => sm83::Bus::write(&mut **bus, address, value),
-            HIGH_RAM.. => bus.high_ram[usize::from(address & 0x7F)] = value,
+            0xFF00..HIGH_RAM => sm83::Bus::write(&mut Cycles::new(bus), address, value),
+            HIGH_RAM.. => bus.memory.set_high_ram(address, value),
         }
         self.sync();
     }
@@ -165,6 +167,7 @@ impl Machine {
 
     /// The cartridge, to load its battery save.
     pub fn cartridge_mut(&mut self) -> &mut Cartridge {
+        self.bus.memory.close(0..0x8000);
         &mut self.bus.cartridge
     }
 

@@ -1,5 +1,7 @@
 //! The memory map: which device answers at which address.
 
+use std::ops::Range;
+
 use apu::Apu;
 use ppu::{OamAccess, Ppu};
 use serde::{Deserialize, Serialize};
@@ -10,12 +12,13 @@ use crate::divider::Divider;
 use crate::dma::{DMA, Dma};
 use crate::interrupts::{self, IE, IF};
 use crate::joypad::{Joypad, P1};
+use crate::memory::{HIGH_RAM, Memory};
 use crate::serial::{SB, SC, Serial};
 use crate::timer::{TAC, TIMA, Timer};
 
 const DIV: u16 = 0xFF04;
 const BOOT_ROM_OFF: u16 = 0xFF50;
-pub(crate) const HIGH_RAM: u16 = 0xFF80;
+
 const OPEN_BUS: u8 = 0xFF;
 
 /// Everything but the CPU.
@@ -27,11 +30,7 @@ pub(crate) struct Bus {
     /// While it is mapped over the cartridge.
     #[serde(with = "serde_bytes")]
     pub boot_rom: Option<Vec<u8>>,
-    #[serde(with = "serde_bytes")]
-    pub work_ram: [u8; 0x2000],
-    /// With IE as its last byte.
-    #[serde(with = "serde_bytes")]
-    pub high_ram: [u8; 0x80],
+    pub memory: Memory,
     /// IF.
     pub requests: u8,
     pub ppu: Ppu,
@@ -56,22 +55,12 @@ pub(crate) struct Schedule {
     /// All that the CPU has read since this was last reset stays the same until this time. Any
     /// write sets it to 0.
     pub reads_hold_until: u64,
-    /// Nothing stands between the CPU and ROM or work RAM.
-    pub direct_access: bool,
+
     /// What the probe has yet to be told.
     pub notices: u8,
 }
 
 impl Bus {
-    pub fn update_direct_access(&mut self) {
-        self.schedule.direct_access = !self.dma.is_active() && self.boot_rom.is_none();
-    }
-
-    #[inline(always)]
-    pub fn high_ram(&self, address: u16) -> u8 {
-        self.high_ram[usize::from(address & 0x7F)]
-    }
-
     /// Any address, with no locks, no conflicts and no side effects.
     pub fn peek(&self, address: u16) -> u8 {
         match address {
@@ -83,7 +72,7 @@ impl Bus {
                 .copied()
                 .unwrap_or(0),
             0xFF00..HIGH_RAM => self.register(address),
-            HIGH_RAM.. => self.high_ram(address),
+            HIGH_RAM.. => self.memory.high_ram(address),
         }
     }
 
@@ -102,7 +91,7 @@ impl Bus {
             }
             0x8000..0xA000 => self.ppu.vram()[usize::from(address & 0x1FFF)],
             0xA000..0xC000 => self.cartridge.read_ram(address),
-            0xC000.. => self.work_ram[usize::from(address & 0x1FFF)],
+            0xC000.. => self.memory.work_ram(address),
         }
     }
 
@@ -122,9 +111,9 @@ impl Bus {
         }
     }
 
-    /// The CPU reads an address below high RAM.
+    /// The CPU reads.
     #[inline(never)]
-    pub fn read_device(&mut self, address: u16, access: OamAccess) -> u8 {
+    pub fn read(&mut self, address: u16, access: OamAccess) -> u8 {
         let now = self.now;
         if self.dma.is_active() {
             self.sync_dma(now);
@@ -161,15 +150,16 @@ impl Bus {
                 self.update_requests(now);
                 (self.register(IF), self.schedule.deadline)
             }
+            HIGH_RAM.. => return self.memory.high_ram(address),
             _ => return self.register(address),
         };
         self.schedule.reads_hold_until = self.schedule.reads_hold_until.min(holds_until);
         value
     }
 
-    /// The CPU writes anywhere but high RAM.
+    /// The CPU writes.
     #[inline(never)]
-    pub fn write_device(&mut self, address: u16, value: u8) {
+    pub fn write(&mut self, address: u16, value: u8) {
         let now = self.now;
         if matches!(address, 0xFF40..0xFF4C) && address != DMA {
             // The write may land before this M-cycle's byte of DMA.
@@ -182,10 +172,10 @@ impl Bus {
             return self.write_in_conflict(source, value);
         }
         match address {
-            ..0x8000 => self.cartridge.write_control(now, address, value),
+            ..0x8000 => self.write_mapper(address, value),
             0x8000..0xA000 => self.ppu.write_vram(now, address, value),
             0xA000..0xC000 => self.cartridge.write_ram(now, address, value),
-            0xC000..0xFE00 => self.work_ram[usize::from(address & 0x1FFF)] = value,
+            0xC000..0xFE00 => self.memory.set_work_ram(address, value),
             0xFE00..=0xFEFF => self.ppu.write_oam(now, address as u8, value),
             P1 => self.change_joypad(|joypad| joypad.select = value),
             SB | SC => {
@@ -202,15 +192,38 @@ impl Bus {
             IF => self.change_requests(now + interrupts::WRITE_DELAY, |_| value),
             0xFF10..0xFF40 => self.apu.write(now, address, value),
             DMA => self.start_dma(value),
-            BOOT_ROM_OFF if value & 1 != 0 => {
-                self.boot_rom = None;
-                self.update_direct_access();
-            }
+            BOOT_ROM_OFF if value & 1 != 0 => self.boot_rom = None,
             IE => {
-                self.high_ram[0x7F] = value;
+                self.memory.set_high_ram(IE, value);
                 self.schedule.limit = 0;
             }
+            HIGH_RAM.. => self.memory.set_high_ram(address, value),
             _ => {}
         }
+    }
+
+    /// A write to $0000-$7FFF, which may bring other ROM there.
+    pub fn write_mapper(&mut self, address: u16, value: u8) {
+        const HALVES: [Range<u16>; 2] = [0..0x4000, 0x4000..0x8000];
+        let before = HALVES.map(|half| self.cartridge.bank_at(half.start));
+        self.cartridge.write_control(self.now, address, value);
+        for (half, bank) in HALVES.into_iter().zip(before) {
+            if self.cartridge.bank_at(half.start) != bank {
+                self.memory.close(half);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_oam(address: u16) -> bool {
+        address >> 8 == 0xFE
+    }
+
+    /// The CPU drives an address in OAM's page, with neither a read nor a write.
+    #[cold]
+    pub fn drive_oam(&mut self) {
+        self.sync_dma(self.now);
+        self.ppu.touch_oam(self.now, OamAccess::Write);
+        self.schedule.reads_hold_until = 0;
     }
 }

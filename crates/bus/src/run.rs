@@ -1,11 +1,11 @@
 //! The main loop: plain steps, the shortcuts that stand in for many of them, and the probe's hooks.
 
 use ppu::{DOTS_PER_FRAME, signal};
-use sm83::{Mode, Outcome, Registers};
+use sm83::{Mode, Outcome};
 
-use crate::cycles::Recording;
+use crate::cycles::Cycles;
 use crate::interrupts::DMA_STARTED;
-use crate::map::Bus;
+
 use crate::{Access, AddressSet, CONTINUE, Flow, M_CYCLE, Machine, Marker, Probe};
 
 /// Why a run returned.
@@ -100,9 +100,9 @@ impl Machine {
             } else if self.bus.schedule.reference || !self.cpu.is_settled(self.bus.pending()) {
                 self.step().0
             } else if let Some(set) = watched {
-                self.run_to_limit(|pc| set.contains(pc))
+                self.run_burst(|pc| set.contains(pc))
             } else {
-                self.run_to_limit(|_| false)
+                self.run_burst(|_| false)
             };
             if matches!(
                 outcome,
@@ -118,10 +118,7 @@ impl Machine {
     /// One plain step: the specification that the shortcuts must equal.
     #[inline(never)]
     fn step(&mut self) -> (Outcome, [Option<Access>; 2]) {
-        let mut bus = Recording {
-            bus: &mut self.bus,
-            accesses: [None; 2],
-        };
+        let mut bus = Cycles::new(&mut self.bus);
         (self.cpu.step(&mut bus), bus.accesses)
     }
 
@@ -138,54 +135,5 @@ impl Machine {
             bus.now += dots;
             self.counts.sleeping_dots += dots;
         }
-    }
-
-    /// Runs instructions back to back, with one check of the time between them.
-    #[inline(never)]
-    fn run_to_limit(&mut self, is_watched: impl Fn(u16) -> bool) -> Outcome {
-        let (mut cpu, bus) = (self.cpu, &mut *self.bus);
-        let mut busy_wait = BusyWait::default();
-        bus.schedule.reads_hold_until = 0;
-        let outcome = loop {
-            match cpu.step_settled(bus) {
-                Outcome::Plain => {}
-                Outcome::JumpedBack => {
-                    self.counts.busy_wait_dots += busy_wait.skip(cpu.registers, bus)
-                }
-                outcome => break outcome,
-            }
-            if bus.now >= bus.schedule.limit || is_watched(cpu.registers.pc) {
-                break Outcome::Plain;
-            }
-        };
-        self.cpu = cpu;
-        outcome
-    }
-}
-
-/// The CPU as the last backward jump left it.
-#[derive(Default)]
-struct BusyWait {
-    registers: Registers,
-    at: u64,
-}
-
-impl BusyWait {
-    /// A turn of a loop that wrote nothing and left the CPU as it was will repeat for as long as
-    /// all that it read holds. Skips those turns, and gives their dots.
-    #[inline(always)]
-    fn skip(&mut self, registers: Registers, bus: &mut Bus) -> u64 {
-        let holds_until = std::mem::replace(&mut bus.schedule.reads_hold_until, u64::MAX);
-        let mut dots = 0;
-        if holds_until > bus.now && registers == self.registers {
-            let spare = holds_until.min(bus.schedule.limit).saturating_sub(bus.now);
-            dots = spare - spare % (bus.now - self.at);
-            bus.now += dots;
-        }
-        *self = Self {
-            registers,
-            at: bus.now,
-        };
-        dots
     }
 }

@@ -40,6 +40,13 @@ impl Ppu {
         self.pipeline.tile_fetcher.dot = (dot + 1).min(FETCH_DOTS);
     }
 
+    /// All three reads at once.
+    #[inline(always)]
+    pub(crate) fn fetch_whole_tile(&mut self) {
+        self.pipeline.tile_fetcher.tile = self.vram[self.map_address()];
+        self.pipeline.tile_fetcher.planes = self.vram.as_chunks().0[self.tile_address() / 2];
+    }
+
     /// SCY is added anew for the tile and for each plane (mealybug `m3_scy_change`).
     #[inline(always)]
     fn layer_y(&self) -> u8 {

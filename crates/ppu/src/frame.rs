@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::row::Row;
 use crate::{DrawnObject, Object};
 
 /// The screen's width in pixels.
@@ -22,35 +23,6 @@ pub enum Source {
     Object(u8),
 }
 
-/// One bit for each pixel of a line, the leftmost in bit 7 of the first byte, as tiles have it.
-pub(crate) type Plane = [u8; WIDTH / 8];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Row {
-    #[serde(with = "serde_bytes")]
-    pub low: Plane,
-    #[serde(with = "serde_bytes")]
-    pub high: Plane,
-    #[serde(with = "serde_bytes")]
-    pub window: Plane,
-}
-
-impl Row {
-    #[inline(always)]
-    pub fn set(&mut self, x: usize, shade: u8, is_window: bool) {
-        let put = |plane: &mut Plane, bit: u8| {
-            plane[x / 8] = plane[x / 8] & !(0x80 >> (x % 8)) | bit << (7 - x % 8);
-        };
-        put(&mut self.low, shade & 1);
-        put(&mut self.high, shade >> 1);
-        put(&mut self.window, is_window.into());
-    }
-}
-
-fn bit(plane: &Plane, x: usize) -> u8 {
-    plane[x / 8] >> (7 - x % 8) & 1
-}
-
 /// One picture of the LCD.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frame {
@@ -66,7 +38,7 @@ impl Default for Frame {
     /// What an LCD that is off shows.
     fn default() -> Self {
         Self {
-            rows: vec![Row::default(); HEIGHT],
+            rows: vec![Row::BLANK; HEIGHT],
             objects: Vec::new(),
             oam: [0; 160],
             object_height: 8,
@@ -83,8 +55,7 @@ impl Frame {
 
     /// The shade of a pixel, from 0 (lightest) to 3.
     pub fn shade(&self, x: usize, y: usize) -> u8 {
-        let row = &self.rows[y];
-        bit(&row.high, x) << 1 | bit(&row.low, x)
+        self.rows[y].shade(x)
     }
 
     /// The layer or object that a pixel shows.
@@ -93,7 +64,7 @@ impl Frame {
         match self.objects.iter().find(shown) {
             Some(drawn) => Source::Object(drawn.slot),
             None if !self.lcd_on => Source::LcdOff,
-            None if bit(&self.rows[y].window, x) == 1 => Source::Window,
+            None if self.rows[y].is_window(x) => Source::Window,
             None => Source::Background,
         }
     }
@@ -117,14 +88,8 @@ impl Frame {
     /// Writes the picture row by row, four bytes a pixel.
     pub fn write_rgba(&self, palette: &RgbPalette, out: &mut [u8; WIDTH * HEIGHT * 4]) {
         for (row, line) in self.rows.iter().zip(out.as_chunks_mut::<{ WIDTH * 4 }>().0) {
-            let mut indexes = [[0; WIDTH / 8]; 2];
-            for (i, (low, high)) in row.low.iter().zip(&row.high).enumerate() {
-                indexes[0][i] = high & 0xF0 | low >> 4;
-                indexes[1][i] = high << 4 | low & 0x0F;
-            }
-            for (i, eight) in line.as_chunks_mut::<32>().0.iter_mut().enumerate() {
-                eight[..16].copy_from_slice(&palette.quads[usize::from(indexes[0][i])]);
-                eight[16..].copy_from_slice(&palette.quads[usize::from(indexes[1][i])]);
+            for (&shades, quad) in row.shades.iter().zip(line.as_chunks_mut().0) {
+                *quad = palette.quads[usize::from(shades)];
             }
         }
     }
@@ -133,7 +98,7 @@ impl Frame {
 /// Four colours, laid out so that a picture converts four pixels at a time.
 #[derive(Clone, Debug)]
 pub struct RgbPalette {
-    /// Indexed by four high bits over four low bits.
+    /// Indexed by a byte of a row's shades.
     quads: Box<[[u8; 16]; 256]>,
 }
 
@@ -143,8 +108,7 @@ impl RgbPalette {
         let mut quads = Box::new([[0; 16]; 256]);
         for (index, quad) in quads.iter_mut().enumerate() {
             for (x, pixel) in quad.as_chunks_mut().0.iter_mut().enumerate() {
-                let shade = (index >> (7 - x) & 1) << 1 | index >> (3 - x) & 1;
-                let [red, green, blue] = colours[shade];
+                let [red, green, blue] = colours[index >> (x * 2) & 3];
                 *pixel = [red, green, blue, 0xFF];
             }
         }

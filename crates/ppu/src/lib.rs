@@ -6,6 +6,7 @@
 
 #![forbid(unsafe_code)]
 
+mod cell;
 mod fetcher;
 mod frame;
 mod memory;
@@ -14,11 +15,11 @@ mod object;
 mod pipeline;
 mod ports;
 mod registers;
+mod row;
 mod scan;
 mod screen;
 mod stat;
 mod timing;
-
 mod whole_line;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -28,6 +29,7 @@ pub use oam_bug::OamAccess;
 pub use object::{DrawnObject, Object};
 pub use timing::DOTS_PER_FRAME;
 
+use cell::TileCells;
 use pipeline::{Pipeline, Window};
 use registers::Registers;
 use scan::{LineIndex, Scan};
@@ -81,6 +83,8 @@ pub struct Ppu {
     #[serde(skip)]
     line_index: LineIndex,
     #[serde(skip)]
+    tile_cells: TileCells,
+    #[serde(skip)]
     reference: bool,
     #[serde(skip)]
     whole_lines: u64,
@@ -107,6 +111,7 @@ impl Ppu {
             event: Event::BlankPicture,
             due: DOTS_PER_FRAME,
             line_index: LineIndex::default(),
+            tile_cells: TileCells::default(),
             reference: false,
             whole_lines: 0,
         }
@@ -119,6 +124,7 @@ impl Ppu {
             registers: Registers::POST_BOOT,
             ..Self::power_on(oam)
         };
+        ppu.tile_cells.rebuild(&ppu.vram);
         ppu.enter_post_boot_phase();
         ppu
     }
@@ -171,6 +177,8 @@ impl Serialize for Ppu {
 
 impl<'de> Deserialize<'de> for Ppu {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::deserialize(deserializer)
+        let mut ppu = Self::deserialize(deserializer)?;
+        ppu.tile_cells.rebuild(&ppu.vram);
+        Ok(ppu)
     }
 }

@@ -43,7 +43,9 @@ impl Ppu {
     #[inline]
     pub fn poke_vram(&mut self, address: u16, value: u8) {
         self.leave_shortcut();
-        self.vram[usize::from(address & 0x1FFF)] = value;
+        let address = usize::from(address & 0x1FFF);
+        self.vram[address] = value;
+        self.tile_cells.update(&self.vram, address);
     }
 
     /// The CPU reads $FE00 to $FEFF. Beyond OAM there are zeros.
@@ -78,6 +80,27 @@ impl Ppu {
         self.sync(now - 1);
         self.poke_oam(index, value);
         self.dma_index = Some(index);
+    }
+
+    /// As [`dma_write`](Self::dma_write) for each of `bytes`, an M-cycle apart from `now`.
+    pub fn dma_write_all(&mut self, now: u64, first_index: u8, bytes: &[u8]) {
+        let Some((&last, earlier)) = bytes.split_last() else {
+            return;
+        };
+        let time_of = |offset: usize| now + offset as u64 * 4;
+        self.sync(now - 1);
+        if self.reference || self.reads_oam_before(time_of(earlier.len())) {
+            for (offset, &byte) in earlier.iter().enumerate() {
+                self.dma_write(time_of(offset), first_index + offset as u8, byte);
+            }
+        } else {
+            self.oam[first_index.into()..][..earlier.len()].copy_from_slice(earlier);
+        }
+        self.dma_write(
+            time_of(earlier.len()),
+            first_index + earlier.len() as u8,
+            last,
+        );
     }
 
     /// DMA lets go of OAM in the M-cycle of `now`.

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::frame::Row;
 use crate::object::planes;
 use crate::registers::Control;
+use crate::row::Row;
 use crate::{DOTS_PER_FRAME, DrawnObject, Frame, HEIGHT, Oam, Object, Ppu};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

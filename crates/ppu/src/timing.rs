@@ -68,7 +68,10 @@ impl Ppu {
         while self.due <= to {
             self.now = self.due;
             match self.event {
-                Event::StepLy => self.step_ly(),
+                Event::StepLy => {
+                    self.step_ly();
+                    self.hurry_to_drawing(to);
+                }
                 Event::ChangeMode => self.change_mode(),
                 Event::EndPulse => self.end_pulse(),
                 Event::StartDrawing => self.start_drawing(),
@@ -102,6 +105,7 @@ impl Ppu {
         self.due = self.line_start.wrapping_add(dot);
     }
 
+    #[inline(always)]
     fn step_ly(&mut self) {
         self.line_start = self.now;
         self.first_line = false;
@@ -121,8 +125,21 @@ impl Ppu {
         self.schedule(Event::ChangeMode, MODE_CHANGE_DOT);
     }
 
+    /// Runs the events that start a visible line in straight code, if all are due.
+    #[inline(always)]
+    fn hurry_to_drawing(&mut self, to: u64) {
+        if self.line < FIRST_VBLANK_LINE && self.line_start + DRAW_DOT <= to {
+            self.now = self.due;
+            self.change_mode();
+            self.end_pulse();
+            self.now = self.due;
+            self.start_drawing();
+        }
+    }
+
     /// The sources change one after another, so the line can drop between two of them: HBlank
     /// does not block LYC on the next line, nor LYC on line 143 VBlank.
+    #[inline(always)]
     fn change_mode(&mut self) {
         if self.line < FIRST_VBLANK_LINE {
             self.set_sources(stat::HBLANK, 0);
@@ -147,6 +164,7 @@ impl Ppu {
         }
     }
 
+    #[inline(always)]
     fn end_pulse(&mut self) {
         self.set_sources(stat::LINE_START, 0);
         self.schedule(Event::StartDrawing, DRAW_DOT);
@@ -160,6 +178,7 @@ impl Ppu {
         }
     }
 
+    #[inline(always)]
     fn start_drawing(&mut self) {
         self.finish_scan();
         if self.can_draw_whole_line() {
@@ -184,20 +203,21 @@ impl Ppu {
         }
     }
 
+    #[inline(never)]
     fn draw_dots(&mut self, to: u64) {
         match self.run_pipeline(to - self.due + 1) {
             Some(dots) => {
                 self.now += dots - 1;
+                self.pipeline = Pipeline::default();
                 self.finish_drawing();
             }
             None => self.due = to + 1,
         }
     }
 
+    #[inline(always)]
     fn finish_drawing(&mut self) {
         self.record_objects();
-
-        self.pipeline = Pipeline::default();
         self.set_sources(stat::HBLANK, stat::HBLANK);
         self.schedule(Event::StepLy, DOTS_PER_LINE);
     }
@@ -359,6 +379,10 @@ impl Ppu {
         };
         self.line_start
             .wrapping_add(u64::from(ahead) * DOTS_PER_LINE + dot)
+    }
+
+    pub(crate) fn reads_oam_before(&self, time: u64) -> bool {
+        self.is_visible_line() || self.is_on() && self.next_time_of(0, 0) <= time
     }
 
     /// No signal is raised before this time, unless a register is written.

@@ -1,77 +1,18 @@
 //! The shortcut for a line that nothing disturbs: its length by formula, and its pixels in one
-//! pass over bit planes. It must leave everything exactly as the pipeline would.
+//! pass over cells. It must leave everything exactly as the pipeline would.
 
 use std::array::from_fn;
 
+use crate::cell::{self, Cell};
 use crate::fetcher::FETCH_DOTS;
-use crate::frame::{Plane, Row};
 use crate::object::planes;
 use crate::pipeline::{FIRST_X, LAST_X};
-use crate::registers::Control;
+use crate::registers::{Control, Registers};
+use crate::row::{CELLS, spanned_cells};
 use crate::{Object, Ppu};
 
 /// The first fetch, then one dot for each `x`.
 pub(crate) const SHORTEST_LINE: u64 = FETCH_DOTS as u64 + LAST_X as u64 + 1;
-
-/// One bit for each `x` of the pipeline, from the top bit of the first word.
-type Bits = [u64; 3];
-
-/// Moves bits to the right by fewer than 192.
-#[inline(always)]
-fn shifted(bits: Bits, by: u8) -> Bits {
-    let [a, b, c] = match by / 64 {
-        0 => bits,
-        1 => [0, bits[0], bits[1]],
-        _ => [0, 0, bits[0]],
-    };
-    let join =
-        |left: u64, right: u64| ((u128::from(left) << 64 | u128::from(right)) >> (by % 64)) as u64;
-    [join(0, a), join(a, b), join(b, c)]
-}
-
-/// One plane of the shades that `palette` gives to the colours in `low` and `high`.
-#[inline(always)]
-fn shade_plane(palette: u8, plane: u8, low: u64, high: u64) -> u64 {
-    let [c0, c1, c2, c3] =
-        from_fn(|colour| 0u64.wrapping_sub(u64::from(palette >> (colour as u8 * 2 + plane) & 1)));
-    let select = |mask: u64, set: u64, clear: u64| clear ^ (set ^ clear) & mask;
-    select(high, select(low, c3, c2), select(low, c1, c0))
-}
-
-/// [`Bits`] as bytes, in which eight pixels from any `x` lie within one pair.
-#[derive(Clone, Copy, Default)]
-struct Strip([u8; 24]);
-
-impl Strip {
-    #[inline(always)]
-    fn new(bits: Bits) -> Self {
-        let mut strip = Self::default();
-        strip
-            .0
-            .copy_from_slice(bits.map(u64::to_be_bytes).as_flattened());
-        strip
-    }
-
-    #[inline(always)]
-    fn eight_from(&self, x: u8) -> u8 {
-        let at = usize::from(x / 8);
-        (u16::from_be_bytes([self.0[at], self.0[at + 1]]) << (x % 8) >> 8) as u8
-    }
-
-    #[inline(always)]
-    fn paint(&mut self, x: u8, mask: u8, bits: u8) {
-        let at = usize::from(x / 8);
-        let [mask, bits] = [mask, bits].map(|byte| (u16::from(byte) << 8 >> (x % 8)).to_be_bytes());
-        for half in 0..2 {
-            self.0[at + half] ^= (self.0[at + half] ^ bits[half]) & mask[half];
-        }
-    }
-
-    #[inline(always)]
-    fn on_screen(&self) -> Plane {
-        from_fn(|byte| self.0[byte + usize::from(FIRST_X / 8)])
-    }
-}
 
 impl Ppu {
     /// The window's quirks at its extremes, and all that DMA does, are left to the pipeline.
@@ -134,100 +75,98 @@ impl Ppu {
         SHORTEST_LINE + u64::from(extra)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn draw_whole_line(&mut self) {
-        let registers = self.registers;
+        let Registers { control, bgp, .. } = self.registers;
         let window_x = self.window_x();
-        let ([low, high], window) = if registers.control.has(Control::BACKGROUND) {
+        let layers_on = control.has(Control::BACKGROUND);
+        let colours = if layers_on {
             self.layers(window_x)
         } else {
-            Default::default()
+            [0; CELLS]
         };
-        let mut shades = [0, 1].map(|plane| {
-            Strip::new(from_fn(|i| {
-                shade_plane(registers.bgp, plane, low[i], high[i])
-            }))
-        });
-        if registers.control.has(Control::OBJECTS) && !self.scan.objects().is_empty() {
-            self.paint_objects(&mut shades, &Strip::new(from_fn(|i| low[i] | high[i])));
+        let shades = from_fn(|index| cell::shades(bgp, colours[index]));
+        self.screen
+            .row(self.line)
+            .fill(shades, window_x.filter(|_| layers_on));
+        if control.has(Control::OBJECTS) && !self.scan.objects().is_empty() {
+            self.paint_objects(&colours);
         }
-        *self.screen.row(self.line) = Row {
-            low: shades[0].on_screen(),
-            high: shades[1].on_screen(),
-            window: Strip::new(window).on_screen(),
-        };
         self.window.active = window_x.is_some();
         self.whole_lines += 1;
     }
 
-    /// The colours of the background with the window over it, and where the window is.
+    /// The colours of the background, with the window over it.
     #[inline(always)]
-    fn layers(&self, window_x: Option<u8>) -> ([Bits; 2], Bits) {
-        let (scx, y) = (
-            self.registers.scx,
-            self.line.wrapping_add(self.registers.scy),
-        );
-        let background = || self.layer(Control::BACKGROUND_MAP, scx / 8, y, FIRST_X - scx % 8);
+    fn layers(&self, window_x: Option<u8>) -> [Cell; CELLS] {
+        let Registers { scx, scy, .. } = self.registers;
+        let background = || self.layer(Control::BACKGROUND_MAP, scx, self.line.wrapping_add(scy));
         let Some(x) = window_x else {
-            return (background(), Bits::default());
+            return background();
         };
-        let mask = shifted([u64::MAX; 3], x);
-        let mut colours = self.layer(Control::WINDOW_MAP, 0, self.window.row, x);
+        let mut colours = self.layer(
+            Control::WINDOW_MAP,
+            FIRST_X.wrapping_sub(x),
+            self.window.row,
+        );
         if x > FIRST_X {
-            let under = background();
-            colours = from_fn(|plane| from_fn(|i| colours[plane][i] | under[plane][i] & !mask[i]));
+            let (under, edge) = (background(), usize::from((x - FIRST_X) / 8));
+            colours[..edge].copy_from_slice(&under[..edge]);
+            colours[edge] ^= (colours[edge] ^ under[edge]) & !(Cell::MAX << (x % 8 * 2));
         }
-        (colours, mask)
+        colours
     }
 
-    /// The planes of row `y` of a layer, from `column` of its map on, placed at `x`.
-    #[inline(always)]
-    fn layer(&self, map: u8, column: u8, y: u8, x: u8) -> [Bits; 2] {
-        const TILES: usize = 21;
+    /// A screen's width of a layer, from its pixel (`x`, `y`) on.
+    #[inline(never)]
+    fn layer(&self, map: u8, x: u8, y: u8) -> [Cell; CELLS] {
         let control = self.registers.control;
-        let tiles = &self.vram[control.map_row(map, y)..][..32];
-        let mut planes = [Bits::default(); 2];
-        for i in 0..TILES {
-            let address = control.tile_row(tiles[(usize::from(column) + i) % 32], y);
-            for (plane, bits) in planes.iter_mut().enumerate() {
-                bits[i / 8] |= u64::from(self.vram[address + plane]) << (56 - i % 8 * 8);
-            }
+        let map_row: [u8; 32] = self.vram.as_chunks().0[control.map_row(map, y) / 32];
+        let wrapped = [map_row; 2];
+        let tiles = &wrapped.as_flattened()[usize::from(x / 8)..];
+        let rows = self.tile_cells.rows(control, y);
+        let cell_at = |index: usize| rows[usize::from(tiles[index])];
+        if x % 8 == 0 {
+            return from_fn(cell_at);
         }
-        planes.map(|bits| shifted(bits, x))
+        let cells: [Cell; CELLS + 1] = from_fn(cell_at);
+        from_fn(|index| cell::straddling(cells[index], cells[index + 1], x))
     }
 
-    fn paint_objects(&mut self, shades: &mut [Strip; 2], opaque_layers: &Strip) {
-        const SCREEN: Bits = [
-            u64::MAX >> FIRST_X,
-            u64::MAX,
-            !(u64::MAX >> (LAST_X + 1 - 128)),
-        ];
+    #[inline(never)]
+    fn paint_objects(&mut self, layers: &[Cell; CELLS]) {
         let height = self.registers.control.object_height();
-        let mut free = Strip::new(SCREEN);
+        let row = self.screen.row(self.line);
         let mut latch = self.scan.latch;
+        // The pixels from `last_x` on that earlier objects, or the screen's left edge, have taken.
+        let (mut last_x, mut taken) = (0, 0xFF_u8);
         for found in self.scan.objects_mut() {
             if found.is_beyond_screen() {
                 break;
             }
             let x = found.object.x;
             let object = Object::in_slot(&self.oam, found.slot.into());
-            let [low, high] = planes(&self.vram, object, self.line, height);
-            let mut visible = (low | high) & free.eight_from(x);
-            free.paint(x, visible, 0);
+            let planes = planes(&self.vram, object, self.line, height);
+            let opaque = planes[0] | planes[1];
+            taken = taken.unbounded_shl((x - last_x).into());
+            let beyond_edge = 0xFF_u8.unbounded_shr((LAST_X + 1 - x).into());
+            let mut visible = opaque & !taken & !beyond_edge;
+            (last_x, taken) = (x, taken | opaque);
             if object.is_behind_background() {
-                visible &= !opaque_layers.eight_from(x);
+                let [left, right] = spanned_cells(x).map(|index| *layers.get(index).unwrap_or(&0));
+                visible &= !cell::opaque(cell::straddling(left, right, x));
             }
-            let palette = self.registers.obp[object.palette()];
-            for (plane, strip) in (0..).zip(shades.iter_mut()) {
-                strip.paint(
+            if visible != 0 {
+                let palette = self.registers.obp[object.palette()];
+                row.paint(
                     x,
-                    visible,
-                    shade_plane(palette, plane, low.into(), high.into()) as u8,
+                    cell::mask(visible),
+                    cell::shades(palette, cell::from_planes(planes)),
                 );
             }
             latch = [object.tile, object.flags];
             [found.object.tile, found.object.flags] = latch;
-            (found.fetched, found.visible) = (Some(low | high), visible);
+            (found.fetched, found.visible) = (Some(opaque), visible);
         }
         self.scan.latch = latch;
     }

@@ -3,12 +3,13 @@
 use crate::registers::{CARRY, Pair};
 use crate::{Bus, Cpu, Mode, Outcome};
 
+const PREFIX: u8 = 0xCB;
 const HIGH_PAGE: u16 = 0xFF00;
 
-/// Matches on an opcode with one arm for each of its values.
+/// Passes an opcode to a method as a constant, from a match with one arm for each of its values.
 macro_rules! unrolled {
-    ($cpu:ident, $bus:ident, $opcode:ident) => {
-        unrolled!($cpu, $bus, $opcode, [
+    ($cpu:ident.$method:ident::<$opcode:ident>($bus:ident)) => {
+        unrolled!($cpu, $method, $opcode, $bus, [
             0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31
             32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60
             61 62 63 64 65 66 67 68 69 70 71 72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89
@@ -22,9 +23,9 @@ macro_rules! unrolled {
             246 247 248 249 250 251 252 253 254 255
         ])
     };
-    ($cpu:ident, $bus:ident, $opcode:ident, [$($value:literal)*]) => {
+    ($cpu:ident, $method:ident, $opcode:ident, $bus:ident, [$($value:literal)*]) => {
         match $opcode {
-            $($value => $cpu.execute_known::<$value>($bus),)*
+            $($value => $cpu.$method::<$value>($bus),)*
         }
     };
 }
@@ -33,12 +34,22 @@ impl Cpu {
     /// As [`execute`](Self::execute), but decoded at compile time: one jump, then straight code.
     #[inline(always)]
     pub(crate) fn execute_unrolled(&mut self, bus: &mut impl Bus, opcode: u8) -> Outcome {
-        unrolled!(self, bus, opcode)
+        unrolled!(self.execute_known::<opcode>(bus))
     }
 
     #[inline(always)]
     fn execute_known<const OPCODE: u8>(&mut self, bus: &mut impl Bus) -> Outcome {
-        self.execute(bus, OPCODE)
+        if OPCODE != PREFIX {
+            return self.execute(bus, OPCODE);
+        }
+        let opcode = self.fetch(bus);
+        unrolled!(self.prefixed_known::<opcode>(bus));
+        Outcome::Plain
+    }
+
+    #[inline(always)]
+    fn prefixed_known<const OPCODE: u8>(&mut self, bus: &mut impl Bus) {
+        self.prefixed(bus, OPCODE);
     }
 
     #[inline(always)]
@@ -131,7 +142,10 @@ impl Cpu {
             (0, 5, 7) => self.registers.complement_a(),
             (0, 6, 7) => self.registers.set_carry(true),
             (0, 7, 7) => self.registers.set_carry(!self.registers.flag(CARRY)),
-            (3, 1, 3) => self.prefixed(bus),
+            (3, 1, 3) => {
+                let opcode = self.fetch(bus);
+                self.prefixed(bus, opcode);
+            }
 
             // 16-bit arithmetic
             (0, 0 | 2 | 4 | 6, 3) => bus.drive(self.post_step(pair, 1)),

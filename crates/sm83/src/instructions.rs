@@ -168,8 +168,7 @@ impl Cpu {
 
     /// The instructions behind $CB: shifts, `BIT`, `RES` and `SET`.
     #[inline(always)]
-    pub(crate) fn prefixed(&mut self, bus: &mut impl Bus) {
-        let opcode = self.fetch(bus);
+    pub(crate) fn prefixed(&mut self, bus: &mut impl Bus, opcode: u8) {
         let (y, z) = (opcode >> 3 & 7, opcode & 7);
         let value = self.operand(bus, z);
         let result = match opcode >> 6 {

@@ -161,8 +161,19 @@ impl Cartridge {
     /// Reads $0000-$7FFF.
     #[inline]
     pub fn read_rom(&self, address: u16) -> u8 {
+        self.rom[self.rom_index(address)]
+    }
+
+    /// The aligned stretch of $0000-$7FFF that `address` is in.
+    #[inline]
+    pub(crate) fn rom_page<const SIZE: usize>(&self, address: u16) -> &[u8; SIZE] {
+        &self.rom.as_chunks().0[self.rom_index(address) / SIZE]
+    }
+
+    #[inline]
+    fn rom_index(&self, address: u16) -> usize {
         let address = usize::from(address);
-        self.rom[self.rom_offsets[address / ROM_BANK_SIZE % 2] + address % ROM_BANK_SIZE]
+        self.rom_offsets[address / ROM_BANK_SIZE % 2] + address % ROM_BANK_SIZE
     }
 
     /// Writes $0000-$7FFF, where the mapper's registers are.

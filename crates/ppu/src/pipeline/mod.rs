@@ -3,6 +3,8 @@
 //! `x` counts pixels as OAM does, so the screen starts at 8 and the first tile fetched is shifted
 //! out unseen. Fine scroll, the window and objects each hold `x` still for some dots.
 
+mod whole_tile;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Ppu;
@@ -10,6 +12,7 @@ use crate::fetcher::{FETCH_DOTS, ObjectFetcher, TileFetcher};
 use crate::registers::Control;
 use crate::scan::Scan;
 use crate::stat;
+use whole_tile::TILE_DOTS;
 
 /// The `x` of the screen's first pixel.
 pub(crate) const FIRST_X: u8 = 8;
@@ -127,7 +130,19 @@ fn leftmost([low, high]: [u8; 2]) -> u8 {
 impl Ppu {
     /// Runs for at most `dots`. If the line ends, gives the number that it took.
     pub(crate) fn run_pipeline(&mut self, dots: u64) -> Option<u64> {
-        (1..dots + 1).find(|_| self.step_pipeline())
+        let mut left = dots;
+        while left > 0 {
+            if self.pipeline.tile_phase == 0 && left >= TILE_DOTS && self.can_shift_whole_tile() {
+                self.shift_whole_tile();
+                left -= TILE_DOTS;
+            } else {
+                left -= 1;
+                if self.step_pipeline() {
+                    return Some(dots - left);
+                }
+            }
+        }
+        None
     }
 
     pub(crate) fn is_on_last_dot(&self) -> bool {
@@ -281,6 +296,6 @@ impl Ppu {
         let is_window = pipeline.tile_fifo_is_window && layers_on;
         self.screen
             .row(self.line)
-            .set(usize::from(pipeline.x - FIRST_X), shade, is_window);
+            .set_pixel(pipeline.x, shade, is_window);
     }
 }

@@ -1,0 +1,123 @@
+//! Work RAM and high RAM, each at its own address in one flat array.
+//!
+//! The rest of the array is a cache of ROM. A page is opened when the CPU first meets it, and stays
+//! open while nothing else answers there. An access to an open page is one check and one load.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_bytes::{ByteArray, Bytes};
+
+pub(crate) const WORK_RAM: u16 = 0xC000;
+pub(crate) const WORK_RAM_SIZE: usize = 0x2000;
+/// With IE as its last byte.
+pub(crate) const HIGH_RAM: u16 = 0xFF80;
+pub(crate) const HIGH_RAM_SIZE: usize = 0x80;
+
+const ADDRESSES: usize = 0x10000;
+/// Small enough that high RAM does not share a page with the registers.
+pub(crate) const PAGE_SIZE: usize = HIGH_RAM_SIZE;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Page {
+    Closed,
+    Readable,
+    Writable,
+}
+
+#[derive(Clone)]
+pub(crate) struct Memory {
+    bytes: [u8; ADDRESSES],
+    pages: [Page; ADDRESSES / PAGE_SIZE],
+}
+
+#[inline(always)]
+fn page_of(address: u16) -> usize {
+    usize::from(address) / PAGE_SIZE
+}
+
+impl Memory {
+    pub fn new(work_ram: &[u8; WORK_RAM_SIZE], high_ram: &[u8; HIGH_RAM_SIZE]) -> Self {
+        let mut memory = Self {
+            bytes: [0; ADDRESSES],
+            pages: [Page::Closed; ADDRESSES / PAGE_SIZE],
+        };
+        memory.bytes[WORK_RAM.into()..][..WORK_RAM_SIZE].copy_from_slice(work_ram);
+        memory.bytes[HIGH_RAM.into()..].copy_from_slice(high_ram);
+        memory.pages[page_of(HIGH_RAM)] = Page::Readable;
+        memory
+    }
+
+    /// Work RAM, or its echo.
+    #[inline]
+    pub fn work_ram(&self, address: u16) -> u8 {
+        self.work_ram_from(address)[0]
+    }
+
+    #[inline]
+    pub fn work_ram_from(&self, address: u16) -> &[u8] {
+        &self.bytes[WORK_RAM.into()..][usize::from(address) % WORK_RAM_SIZE..WORK_RAM_SIZE]
+    }
+
+    #[inline]
+    pub fn set_work_ram(&mut self, address: u16, value: u8) {
+        self.bytes[usize::from(WORK_RAM) + usize::from(address) % WORK_RAM_SIZE] = value;
+    }
+
+    #[inline(always)]
+    pub fn high_ram(&self, address: u16) -> u8 {
+        self.bytes[usize::from(address | HIGH_RAM)]
+    }
+
+    #[inline(always)]
+    pub fn set_high_ram(&mut self, address: u16, value: u8) {
+        self.bytes[usize::from(address | HIGH_RAM)] = value;
+    }
+
+    /// Reads, if the page is open.
+    #[inline(always)]
+    pub fn try_read(&self, address: u16) -> Option<u8> {
+        (self.pages[page_of(address)] != Page::Closed).then(|| self.bytes[usize::from(address)])
+    }
+
+    /// Writes, if the page is open for that, and says whether it was.
+    #[inline(always)]
+    pub fn try_write(&mut self, address: u16, value: u8) -> bool {
+        let is_open = self.pages[page_of(address)] == Page::Writable;
+        if is_open {
+            self.bytes[usize::from(address)] = value;
+        }
+        is_open
+    }
+
+    /// Opens the page of ROM that `address` is in, which holds `contents`.
+    pub fn open_rom(&mut self, address: u16, contents: &[u8; PAGE_SIZE]) {
+        self.bytes.as_chunks_mut().0[page_of(address)] = *contents;
+        self.pages[page_of(address)] = Page::Readable;
+    }
+
+    pub fn open_work_ram(&mut self) {
+        self.pages[page_of(WORK_RAM)..][..WORK_RAM_SIZE / PAGE_SIZE].fill(Page::Writable);
+    }
+
+    #[inline]
+    pub fn close(&mut self, addresses: Range<u16>) {
+        self.pages[page_of(addresses.start)..page_of(addresses.end)].fill(Page::Closed);
+    }
+}
+
+impl Serialize for Memory {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let work_ram = self.work_ram_from(WORK_RAM);
+        let high_ram = &self.bytes[HIGH_RAM.into()..];
+        (Bytes::new(work_ram), Bytes::new(high_ram)).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Memory {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (work_ram, high_ram): (ByteArray<WORK_RAM_SIZE>, ByteArray<HIGH_RAM_SIZE>) =
+            Deserialize::deserialize(deserializer)?;
+        Ok(Self::new(&work_ram, &high_ram))
+    }
+}
