@@ -23,14 +23,17 @@ const OPEN_BUS: u8 = 0xFF;
 
 /// Everything but the CPU.
 #[derive(Clone, Serialize, Deserialize)]
+#[repr(C)]
 pub(crate) struct Bus {
+    /// First, so that one register of the host points at both it and the bus.
+    pub memory: Memory,
     /// The dot on which the next M-cycle reads.
     pub now: u64,
     pub cartridge: Cartridge,
     /// While it is mapped over the cartridge.
     #[serde(with = "serde_bytes")]
     pub boot_rom: Option<Vec<u8>>,
-    pub memory: Memory,
+
     /// IF.
     pub requests: u8,
     pub ppu: Ppu,
@@ -165,7 +168,10 @@ impl Bus {
             // The write may land before this M-cycle's byte of DMA.
             self.sync_dma(now.saturating_sub(M_CYCLE));
             self.ppu.write_register(now, address, value);
-            return self.collect_requests();
+            if self.ppu.write_moves_events(address) {
+                self.collect_requests();
+            }
+            return;
         }
         self.sync_dma(now);
         if let Some(source) = self.dma_conflict(address) {

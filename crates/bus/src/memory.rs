@@ -26,6 +26,7 @@ enum Page {
 }
 
 #[derive(Clone)]
+#[repr(C)]
 pub(crate) struct Memory {
     bytes: [u8; ADDRESSES],
     pages: [Page; ADDRESSES / PAGE_SIZE],

@@ -1,8 +1,6 @@
 //! Eight pixels in a `u16`, two bits each and the leftmost lowest. The shortcuts draw with these,
 //! in plain loops that the compiler turns into vector code.
 
-use std::array::from_fn;
-
 use crate::Vram;
 use crate::registers::Control;
 
@@ -18,6 +16,18 @@ static SPREAD: [Cell; 256] = {
     while index < 256 * 8 {
         let (plane, pixel) = (index / 8, index % 8);
         table[plane] |= (plane as Cell >> (7 - pixel) & 1) << (pixel * 2);
+        index += 1;
+    }
+    table
+};
+
+/// For each palette, a cell filled with the shade of each colour.
+static SOLID_SHADES: [[Cell; 4]; 256] = {
+    let mut table = [[0; 4]; 256];
+    let mut index = 0;
+    while index < 256 * 4 {
+        let (palette, colour) = (index / 4, index % 4);
+        table[palette][colour] = (palette as Cell >> (colour * 2) & 3) * LOW_BITS;
         index += 1;
     }
     table
@@ -54,7 +64,7 @@ pub(crate) fn straddling(left: Cell, right: Cell, offset: u8) -> Cell {
 /// The shades that `palette` gives to `colours`.
 #[inline(always)]
 pub(crate) fn shades(palette: u8, colours: Cell) -> Cell {
-    let [c0, c1, c2, c3] = from_fn(|colour| Cell::from(palette >> (colour * 2) & 3) * LOW_BITS);
+    let [c0, c1, c2, c3] = SOLID_SHADES[usize::from(palette)];
     let [low, high] = [colours, colours >> 1].map(|bits| (bits & LOW_BITS) * 3);
     let select = |mask: Cell, set: Cell, clear: Cell| clear ^ (set ^ clear) & mask;
     select(high, select(low, c3, c2), select(low, c1, c0))

@@ -28,23 +28,22 @@ pub(crate) struct ObjectFetcher {
 }
 
 impl Ppu {
+    /// Runs for `dots`, in each of which but the last the pipeline shifts a pixel.
     #[inline(always)]
-    pub(crate) fn step_tile_fetcher(&mut self) {
-        let dot = self.pipeline.tile_fetcher.dot;
-        match dot {
-            READ_TILE => self.pipeline.tile_fetcher.tile = self.vram[self.map_address()],
-            READ_LOW => self.pipeline.tile_fetcher.planes[0] = self.vram[self.tile_address()],
-            READ_HIGH => self.pipeline.tile_fetcher.planes[1] = self.vram[self.tile_address() + 1],
-            _ => {}
+    pub(crate) fn run_tile_fetcher(&mut self, dots: u8) {
+        let start = self.pipeline.tile_fetcher.dot;
+        let span = start..start + dots;
+        if span.contains(&READ_TILE) {
+            let x = self.pipeline.x + (READ_TILE - start);
+            self.pipeline.tile_fetcher.tile = self.vram[self.map_address(x)];
         }
-        self.pipeline.tile_fetcher.dot = (dot + 1).min(FETCH_DOTS);
-    }
-
-    /// All three reads at once.
-    #[inline(always)]
-    pub(crate) fn fetch_whole_tile(&mut self) {
-        self.pipeline.tile_fetcher.tile = self.vram[self.map_address()];
-        self.pipeline.tile_fetcher.planes = self.vram.as_chunks().0[self.tile_address() / 2];
+        if span.contains(&READ_LOW) {
+            self.pipeline.tile_fetcher.planes[0] = self.vram[self.tile_address()];
+        }
+        if span.contains(&READ_HIGH) {
+            self.pipeline.tile_fetcher.planes[1] = self.vram[self.tile_address() + 1];
+        }
+        self.pipeline.tile_fetcher.dot = span.end.min(FETCH_DOTS);
     }
 
     /// SCY is added anew for the tile and for each plane (mealybug `m3_scy_change`).
@@ -58,13 +57,13 @@ impl Ppu {
     }
 
     #[inline(always)]
-    fn map_address(&self) -> usize {
+    fn map_address(&self, x: u8) -> usize {
         let (map, column) = if self.window.active {
             (Control::WINDOW_MAP, self.pipeline.window_column % 32)
         } else {
             (
                 Control::BACKGROUND_MAP,
-                self.pipeline.x.wrapping_add(self.registers.scx) / 8,
+                x.wrapping_add(self.registers.scx) / 8,
             )
         };
         self.registers.late_control.map_row(map, self.layer_y()) + usize::from(column)

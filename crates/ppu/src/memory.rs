@@ -70,8 +70,13 @@ impl Ppu {
     /// Writes OAM whatever the locks.
     pub fn poke_oam(&mut self, index: u8, value: u8) {
         self.before_oam_changes();
-        if let Some(byte) = self.oam.get_mut(usize::from(index)) {
-            *byte = value;
+        let index = usize::from(index);
+        if let Some(byte) = self.oam.get_mut(index) {
+            let old = std::mem::replace(byte, value);
+            if index % 4 == 0 && old != value {
+                self.line_index.toggle(index / 4, old);
+                self.line_index.toggle(index / 4, value);
+            }
         }
     }
 
@@ -94,7 +99,11 @@ impl Ppu {
                 self.dma_write(time_of(offset), first_index + offset as u8, byte);
             }
         } else {
-            self.oam[first_index.into()..][..earlier.len()].copy_from_slice(earlier);
+            let target = &mut self.oam[first_index.into()..][..earlier.len()];
+            if target != earlier {
+                target.copy_from_slice(earlier);
+                self.line_index.forget();
+            }
         }
         self.dma_write(
             time_of(earlier.len()),
@@ -113,6 +122,5 @@ impl Ppu {
     pub(crate) fn before_oam_changes(&mut self) {
         self.catch_up_scan();
         self.leave_shortcut();
-        self.line_index.height = None;
     }
 }

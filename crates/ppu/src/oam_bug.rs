@@ -25,6 +25,7 @@ impl Ppu {
         if self.is_scanning() && self.dma_index.is_none() && (1..ROWS).contains(&row) {
             self.before_oam_changes();
             corrupt(&mut self.oam, row, access);
+            self.line_index.forget();
         }
     }
 }

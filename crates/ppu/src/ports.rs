@@ -19,7 +19,7 @@ const WX: u16 = 0xFF4B;
 
 impl Ppu {
     /// A register from $FF40 to $FF4B, as of the last sync.
-    #[inline]
+    #[inline(always)]
     pub fn register(&self, address: u16) -> u8 {
         let registers = &self.registers;
         match address {
@@ -92,6 +92,13 @@ impl Ppu {
             OBP1 => self.write_palette(now, value, |registers| &mut registers.obp[1]),
             _ => {}
         }
+    }
+
+    /// Whether the write just made to `address` may have brought the next event forward.
+    #[inline]
+    pub fn write_moves_events(&self, address: u16) -> bool {
+        matches!(address, LCDC | STAT | LYC)
+            || self.event == Event::DrawDot && matches!(address, SCX | WY | WX)
     }
 
     /// For one dot a palette is the old value OR the new (mealybug `m3_bgp_change`).

@@ -48,9 +48,10 @@ impl Row {
 
     /// Sets the whole line. The window, if any, reaches from `window_x` to the right edge.
     #[inline(always)]
-    pub fn fill(&mut self, shades: [Cell; CELLS], window_x: Option<u8>) {
-        self.shades
-            .copy_from_slice(shades.map(Cell::to_le_bytes).as_flattened());
+    pub fn fill(&mut self, shades: &[Cell], window_x: Option<u8>) {
+        for (bytes, cell) in self.shades.as_chunks_mut().0.iter_mut().zip(shades) {
+            *bytes = cell.to_le_bytes();
+        }
         self.window = [0; CELLS];
         if let Some(column) = window_x.map(|x| x.saturating_sub(FIRST_X)) {
             self.window = from_fn(|byte| if byte as u8 > column / 8 { 0xFF } else { 0 });
@@ -72,10 +73,11 @@ impl Row {
         }
     }
 
-    /// Says whether the eight pixels from `x` are the window's.
+    /// Sets `count` pixels from `x`, at most eight, where they are on the screen.
     #[inline(always)]
-    pub fn mark_window(&mut self, x: u8, is_window: bool) {
-        let masks = (0xFF_u16 << (x % 8)).to_le_bytes();
+    pub fn set_pixels(&mut self, x: u8, count: u8, shades: Cell, is_window: bool) {
+        self.paint(x, Cell::MAX >> (16 - count * 2), shades);
+        let masks = (0xFF_u16 >> (8 - count) << (x % 8)).to_le_bytes();
         for (index, mask) in spanned_cells(x).into_iter().zip(masks) {
             if let Some(byte) = self.window.get_mut(index) {
                 *byte = *byte & !mask | if is_window { mask } else { 0 };

@@ -98,8 +98,8 @@ impl Scan {
 #[derive(Clone, Debug)]
 pub(crate) struct LineIndex {
     slots: [u64; HEIGHT],
-    /// The object height that it was built for, or `None` when a Y has changed since.
-    pub height: Option<u8>,
+    /// The object height that it was built for, if it is built.
+    height: Option<u8>,
 }
 
 impl Default for LineIndex {
@@ -112,17 +112,32 @@ impl Default for LineIndex {
 }
 
 impl LineIndex {
+    #[inline(never)]
     fn rebuild(&mut self, oam: &Oam, height: u8) {
         self.slots.fill(0);
-        for slot in 0..Object::SLOTS {
-            let top = Object::in_slot(oam, slot).top();
-            let [start, end] =
-                [top, top + i32::from(height)].map(|y| y.clamp(0, HEIGHT as i32) as usize);
-            for slots in &mut self.slots[start..end] {
-                *slots |= 1 << slot;
-            }
-        }
         self.height = Some(height);
+        for slot in 0..Object::SLOTS {
+            self.toggle(slot, Object::in_slot(oam, slot).y);
+        }
+    }
+
+    /// Adds a slot to the lines that it meets at `y`, or takes it off them.
+    #[inline]
+    pub fn toggle(&mut self, slot: usize, y: u8) {
+        let Some(height) = self.height else { return };
+        let line_of = |row: u8| {
+            (usize::from(y) + usize::from(row))
+                .saturating_sub(16)
+                .min(HEIGHT)
+        };
+        for slots in &mut self.slots[line_of(0)..line_of(height)] {
+            *slots ^= 1 << slot;
+        }
+    }
+
+    /// Has it built anew when it is next needed.
+    pub fn forget(&mut self) {
+        self.height = None;
     }
 }
 
@@ -139,6 +154,7 @@ impl Ppu {
         }
     }
 
+    #[inline(never)]
     fn scan_up_to(&mut self, end: u8) {
         let height = self.registers.control.object_height();
         while self.scan.next_slot < end {
@@ -153,7 +169,7 @@ impl Ppu {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn finish_scan(&mut self) {
         if self.reference || self.scan.next_slot != 0 || self.dma_index.is_some() {
             return self.scan_up_to(SLOTS);

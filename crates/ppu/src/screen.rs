@@ -97,7 +97,7 @@ impl Screen {
 
 impl Ppu {
     /// Adds the objects of the line just drawn to the picture's record.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn record_objects(&mut self) {
         let enabled = self.registers.control.has(Control::OBJECTS);
         let height = self.registers.control.object_height();

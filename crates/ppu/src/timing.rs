@@ -217,7 +217,9 @@ impl Ppu {
 
     #[inline(always)]
     fn finish_drawing(&mut self) {
-        self.record_objects();
+        if !self.scan.objects().is_empty() {
+            self.record_objects();
+        }
         self.set_sources(stat::HBLANK, stat::HBLANK);
         self.schedule(Event::StepLy, DOTS_PER_LINE);
     }
@@ -301,7 +303,12 @@ impl Ppu {
 
     #[inline]
     pub(crate) fn set_sources(&mut self, mask: u8, levels: u8) {
-        self.change_stat(|stat| stat.sources = stat.sources & !mask | levels);
+        let change = |stat: &mut Stat| stat.sources = stat.sources & !mask | levels;
+        if self.stat.enabled & levels == 0 {
+            change(&mut self.stat);
+        } else {
+            self.change_stat(change);
+        }
     }
 
     #[inline]
@@ -386,6 +393,7 @@ impl Ppu {
     }
 
     /// No signal is raised before this time, unless a register is written.
+    #[inline]
     pub fn next_event(&self) -> u64 {
         if !self.is_on() {
             return self.due;

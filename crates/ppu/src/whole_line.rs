@@ -1,8 +1,6 @@
 //! The shortcut for a line that nothing disturbs: its length by formula, and its pixels in one
 //! pass over cells. It must leave everything exactly as the pipeline would.
 
-use std::array::from_fn;
-
 use crate::cell::{self, Cell};
 use crate::fetcher::FETCH_DOTS;
 use crate::object::planes;
@@ -13,6 +11,25 @@ use crate::{Object, Ppu};
 
 /// The first fetch, then one dot for each `x`.
 pub(crate) const SHORTEST_LINE: u64 = FETCH_DOTS as u64 + LAST_X as u64 + 1;
+
+/// The cells across the screen, and enough more to fill whole vectors.
+type Strip = [Cell; STRIP_CELLS];
+const STRIP_CELLS: usize = CELLS.next_multiple_of(8);
+
+// These two are vectorised only as functions of their own.
+#[inline(never)]
+fn apply_palette(palette: u8, strip: &mut Strip) {
+    for cell in strip {
+        *cell = cell::shades(palette, *cell);
+    }
+}
+
+#[inline(never)]
+fn scroll(strip: &mut Strip, fine: u8) {
+    for index in 0..STRIP_CELLS {
+        strip[index] = cell::straddling(strip[index], *strip.get(index + 1).unwrap_or(&0), fine);
+    }
+}
 
 impl Ppu {
     /// The window's quirks at its extremes, and all that DMA does, are left to the pipeline.
@@ -47,7 +64,7 @@ impl Ppu {
     }
 
     /// The number of dots that the pipeline would take.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn whole_line_dots(&self) -> u64 {
         let (fine, window_x) = (self.registers.scx % 8, self.window_x());
         let mut extra = fine + if window_x.is_some() { FETCH_DOTS } else { 0 };
@@ -80,15 +97,15 @@ impl Ppu {
         let Registers { control, bgp, .. } = self.registers;
         let window_x = self.window_x();
         let layers_on = control.has(Control::BACKGROUND);
-        let colours = if layers_on {
-            self.layers(window_x)
-        } else {
-            [0; CELLS]
-        };
-        let shades = from_fn(|index| cell::shades(bgp, colours[index]));
+        let mut colours = [0; STRIP_CELLS];
+        if layers_on {
+            self.draw_layers(&mut colours, window_x);
+        }
+        let mut shades = colours;
+        apply_palette(bgp, &mut shades);
         self.screen
             .row(self.line)
-            .fill(shades, window_x.filter(|_| layers_on));
+            .fill(&shades[..CELLS], window_x.filter(|_| layers_on));
         if control.has(Control::OBJECTS) && !self.scan.objects().is_empty() {
             self.paint_objects(&colours);
         }
@@ -98,43 +115,46 @@ impl Ppu {
 
     /// The colours of the background, with the window over it.
     #[inline(always)]
-    fn layers(&self, window_x: Option<u8>) -> [Cell; CELLS] {
-        let Registers { scx, scy, .. } = self.registers;
-        let background = || self.layer(Control::BACKGROUND_MAP, scx, self.line.wrapping_add(scy));
+    fn draw_layers(&self, colours: &mut Strip, window_x: Option<u8>) {
+        let (scx, y) = (
+            self.registers.scx,
+            self.line.wrapping_add(self.registers.scy),
+        );
         let Some(x) = window_x else {
-            return background();
+            return self.draw_layer(colours, Control::BACKGROUND_MAP, scx, y);
         };
-        let mut colours = self.layer(
+        self.draw_layer(
+            colours,
             Control::WINDOW_MAP,
             FIRST_X.wrapping_sub(x),
             self.window.row,
         );
         if x > FIRST_X {
-            let (under, edge) = (background(), usize::from((x - FIRST_X) / 8));
+            let (mut under, edge) = ([0; STRIP_CELLS], usize::from((x - FIRST_X) / 8));
+            self.draw_layer(&mut under, Control::BACKGROUND_MAP, scx, y);
             colours[..edge].copy_from_slice(&under[..edge]);
             colours[edge] ^= (colours[edge] ^ under[edge]) & !(Cell::MAX << (x % 8 * 2));
         }
-        colours
     }
 
     /// A screen's width of a layer, from its pixel (`x`, `y`) on.
     #[inline(never)]
-    fn layer(&self, map: u8, x: u8, y: u8) -> [Cell; CELLS] {
+    fn draw_layer(&self, colours: &mut Strip, map: u8, x: u8, y: u8) {
         let control = self.registers.control;
         let map_row: [u8; 32] = self.vram.as_chunks().0[control.map_row(map, y) / 32];
         let wrapped = [map_row; 2];
-        let tiles = &wrapped.as_flattened()[usize::from(x / 8)..];
+        let tiles = &wrapped.as_flattened()[usize::from(x / 8)..][..=CELLS];
         let rows = self.tile_cells.rows(control, y);
-        let cell_at = |index: usize| rows[usize::from(tiles[index])];
-        if x % 8 == 0 {
-            return from_fn(cell_at);
+        for (cell, &tile) in colours.iter_mut().zip(tiles) {
+            *cell = rows[usize::from(tile)];
         }
-        let cells: [Cell; CELLS + 1] = from_fn(cell_at);
-        from_fn(|index| cell::straddling(cells[index], cells[index + 1], x))
+        if !x.is_multiple_of(8) {
+            scroll(colours, x);
+        }
     }
 
     #[inline(never)]
-    fn paint_objects(&mut self, layers: &[Cell; CELLS]) {
+    fn paint_objects(&mut self, layers: &Strip) {
         let height = self.registers.control.object_height();
         let row = self.screen.row(self.line);
         let mut latch = self.scan.latch;
@@ -145,7 +165,13 @@ impl Ppu {
                 break;
             }
             let x = found.object.x;
-            let object = Object::in_slot(&self.oam, found.slot.into());
+            // The position is as scanned, which OAM may no longer hold.
+            let Object { tile, flags, .. } = Object::in_slot(&self.oam, found.slot.into());
+            let object = Object {
+                tile,
+                flags,
+                ..found.object
+            };
             let planes = planes(&self.vram, object, self.line, height);
             let opaque = planes[0] | planes[1];
             taken = taken.unbounded_shl((x - last_x).into());
@@ -164,9 +190,8 @@ impl Ppu {
                     cell::shades(palette, cell::from_planes(planes)),
                 );
             }
-            latch = [object.tile, object.flags];
-            [found.object.tile, found.object.flags] = latch;
-            (found.fetched, found.visible) = (Some(opaque), visible);
+            latch = [tile, flags];
+            (found.object, found.fetched, found.visible) = (object, Some(opaque), visible);
         }
         self.scan.latch = latch;
     }

@@ -3,7 +3,7 @@
 //! `x` counts pixels as OAM does, so the screen starts at 8 and the first tile fetched is shifted
 //! out unseen. Fine scroll, the window and objects each hold `x` still for some dots.
 
-mod whole_tile;
+mod plain_run;
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +12,6 @@ use crate::fetcher::{FETCH_DOTS, ObjectFetcher, TileFetcher};
 use crate::registers::Control;
 use crate::scan::Scan;
 use crate::stat;
-use whole_tile::TILE_DOTS;
 
 /// The `x` of the screen's first pixel.
 pub(crate) const FIRST_X: u8 = 8;
@@ -132,9 +131,10 @@ impl Ppu {
     pub(crate) fn run_pipeline(&mut self, dots: u64) -> Option<u64> {
         let mut left = dots;
         while left > 0 {
-            if self.pipeline.tile_phase == 0 && left >= TILE_DOTS && self.can_shift_whole_tile() {
-                self.shift_whole_tile();
-                left -= TILE_DOTS;
+            let plain = left.min(self.plain_dots().into());
+            if plain > 0 {
+                self.run_plain_dots(plain as u8);
+                left -= plain;
             } else {
                 left -= 1;
                 if self.step_pipeline() {
@@ -159,7 +159,7 @@ impl Ppu {
         if self.pipeline.x == LAST_X {
             self.glitch_hblank();
         }
-        self.step_tile_fetcher();
+        self.run_tile_fetcher(1);
         let window_on = self.registers.control.has(Control::WINDOW);
         if !window_on {
             // The tile in the FIFO is finished.
