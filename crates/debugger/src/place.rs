@@ -104,14 +104,16 @@ impl Place {
         u16::from_le_bytes(self.peek_bytes(machine))
     }
 
-    /// The symbol exactly here.
+    /// The symbol exactly here. Of several, the one that looks least like the toolchain's own.
     pub fn label(self, symbols: &Symbols) -> Option<&str> {
-        symbols.names_at(self.location()).next()
+        let oddness = |name: &&str| (name.starts_with('.'), name.find(|c| c != '_'));
+        symbols.names_at(self.location()).min_by_key(oddness)
     }
 
     /// The nearest symbol at or before it, as `name` or `name+$1F`.
     pub fn name(self, symbols: &Symbols) -> Option<String> {
-        let (name, offset) = symbols.nearest(self.location())?;
+        let (_, offset) = symbols.nearest(self.location())?;
+        let name = Self::new(self.bank, self.address - offset).label(symbols)?;
         Some(match offset {
             0 => name.to_owned(),
             _ => format!("{name}+${offset:X}"),

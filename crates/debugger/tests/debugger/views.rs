@@ -1,8 +1,9 @@
 //! Listings, maps and objects.
 
+use debugger::Place;
 use debugger::listing::{before, lines};
 use debugger::video::{Layers, Map, object_at, object_shade, objects_by_line};
-use hitbox::{Point, Rect};
+use hitbox::{Point, Rect, Symbols};
 
 use crate::program::Bench;
 
@@ -20,6 +21,12 @@ fn a_listing_names_symbols_registers_and_banks() {
     assert_eq!(line("main+8"), "0208 None call in_bank_1");
     assert_eq!(line("main+1A"), "021A None ldh [IF], a");
     assert_eq!(line("in_bank_2"), r#"02:4000 Some("in_bank_2") scf"#);
+}
+
+#[test]
+fn the_programmers_name_wins_over_the_toolchains_aliases() {
+    let symbols = Symbols::parse(b"00:C000 .OAM\n00:C000 __RAM\n00:C000 _shadow_OAM").unwrap();
+    assert_eq!(Place::from(0xC028).brief(&symbols), "_shadow_OAM+$28");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Pictures made of the console's pixels: showing them, marking them and pointing at them.
 
 use egui::{
-    Color32, ColorImage, Painter, Pos2, Response, Sense, Stroke, StrokeKind, TextureHandle,
+    Color32, ColorImage, Painter, Pos2, Rangef, Response, Sense, Stroke, StrokeKind, TextureHandle,
     TextureOptions, Ui, Vec2, pos2, vec2,
 };
 use hitbox::{Point, Rect};
@@ -116,6 +116,21 @@ impl Canvas {
         let stroke = Stroke::new(2.0, colour);
         self.painter
             .rect_stroke(self.place(rect), 0.0, stroke, StrokeKind::Inside);
+    }
+
+    /// Draws faint lines between cells that are `side` pixels square.
+    pub fn grid(&self, side: usize) {
+        let stroke = Stroke::new(1.0, Color32::from_rgba_unmultiplied(96, 140, 190, 90));
+        let (area, cell) = (self.response.rect, self.scale * side as f32);
+        let lines = |range: Rangef, step: f32| {
+            (1..(range.span() / step).round() as usize).map(move |at| range.min + at as f32 * step)
+        };
+        for x in lines(area.x_range(), cell.x) {
+            self.painter.vline(x, area.y_range(), stroke);
+        }
+        for y in lines(area.y_range(), cell.y) {
+            self.painter.hline(area.x_range(), y, stroke);
+        }
     }
 
     /// Draws a grip on the middle of each edge of `rect`.

@@ -9,7 +9,7 @@ use super::canvas::{Canvas, GREYS, Sheet};
 use super::widgets::{ATTENTION, NAMED, SELECTED, fixed_font};
 use super::{Desk, traps};
 
-const TRANSPARENT: Color32 = Color32::from_rgb(92, 120, 140);
+const TRANSPARENT: Color32 = Color32::from_rgb(104, 168, 214);
 const PICTURE_SCALE: f32 = 2.0;
 /// Where the text of a row starts, past its picture.
 const TEXT_LEFT: f32 = 26.0;
@@ -126,7 +126,7 @@ fn row(
     let object = picture.oam_entry(slot.into());
     let uses = || picture.objects().iter().filter(|drawn| drawn.slot == slot);
     let (colour, remark) = if uses().any(|drawn| drawn.dropped_rows != 0) {
-        (ATTENTION, " (over the limit)")
+        (ATTENTION, " (lost)")
     } else if uses().any(|drawn| Rect::of_object(drawn).overlaps(Rect::SCREEN)) {
         (
             visuals.strong_text_color(),

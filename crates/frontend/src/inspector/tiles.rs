@@ -42,9 +42,9 @@ impl Tiles {
             let tile = y / TILE_SIDE * TILES_ACROSS + x / TILE_SIDE;
             GREYS[usize::from(tile_colour(machine, tile, x % TILE_SIDE, y % TILE_SIDE))]
         });
-        point_at(Canvas::add(ui, texture), |column, row| {
-            describe(row * TILES_ACROSS + column)
-        });
+        let canvas = Canvas::add(ui, texture);
+        canvas.grid(TILE_SIDE);
+        point_at(canvas, |column, row| describe(row * TILES_ACROSS + column));
     }
 
     fn show_map(&mut self, ui: &mut Ui, machine: &Machine, layers: Layers, map: Map) {

@@ -63,7 +63,7 @@ fn toolbar(ui: &mut Ui, player: &mut Player) {
         "Pause"
     };
     ui.add_space(6.0);
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         for (name, action) in [
             (run_or_pause, Action::Pause),
