@@ -93,6 +93,16 @@ impl Painter<'_> {
             };
             add(entity.label.as_str(), Rect::around(cells.chain(boxes)), ink);
         }
+        // A ghost that has come apart from its entity does not explain itself.
+        for entity in scene.entities.iter().filter(|_| overlay == Overlay::Game) {
+            let is_apart = |ghost: &Rect| {
+                scene
+                    .bounds_of(entity)
+                    .is_none_or(|it| !it.overlaps(*ghost))
+            };
+            let ghost = Rect::around(scene.ghost_of(entity)).filter(is_apart);
+            add("tested here", ghost, entity_ink(entity.kind));
+        }
         tags
     }
 

@@ -100,8 +100,8 @@ impl<'a> Painter<'a> {
         self.canvas.fill(area, ink.at(FILL));
         if touch == Touch::Hit {
             // Two tones, so that one of them shows on any shade.
-            self.canvas.hatch(area, 2 * line, 2 * rhythm, DARK.at(35));
-            self.canvas.hatch(area, line, 2 * rhythm, HIT);
+            self.canvas.hatch(area, 2 * line, 3 * rhythm, DARK.at(25));
+            self.canvas.hatch(area, line, 3 * rhythm, HIT);
         }
     }
 
@@ -140,7 +140,7 @@ impl<'a> Painter<'a> {
     fn overlapping_pixels(&mut self, scene: &Scene) {
         for &Point { x, y } in &scene.overlap {
             let area = self.style.area_of(Rect::new(x, y, x, y));
-            self.canvas.fill(area, PIXEL.at(85));
+            self.canvas.fill(area, PIXEL.at(70));
         }
     }
 

@@ -159,12 +159,18 @@ fn overlapping_pixels_are_marked_one_by_one() {
 }
 
 #[test]
-fn a_ghost_lies_where_the_game_tested() {
+fn a_ghost_lies_where_the_game_tested_and_is_labelled_once_apart() {
     let mut scene = scene_of(&[A]);
+    scene.profile = Label::from("any").ok();
     let before = draw(&scene, 1);
-    scene.entities[0].ghost = Some(Point::new(30, -20));
-    let changed = difference(&before, &draw(&scene, 1));
-    assert_eq!(changed, Some(A.moved(Point::new(30, -20))));
+    let mut changed_by = |offset| {
+        scene.entities[0].ghost = Some(offset);
+        difference(&before, &draw(&scene, 1)).unwrap()
+    };
+    let (near, far) = (Point::new(10, 5), Point::new(50, -20));
+    assert_eq!(changed_by(near), A.moved(near));
+    let (with_label, ghost) = (changed_by(far), A.moved(far));
+    assert!(with_label.y1 < ghost.y1 && with_label.y2 == ghost.y2);
 }
 
 #[test]
