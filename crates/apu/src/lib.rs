@@ -27,6 +27,7 @@ use serde::{Deserialize, Serialize};
 
 pub use channel::ChannelStatus;
 use channel::{Channel, Noise, Pulse, Sweep, Wave};
+pub use output::AudioTail;
 use output::{Mix, Mixer, Track};
 use sequencer::{STEP_DOTS, Sequencer};
 
@@ -176,6 +177,21 @@ impl Apu {
         let mix = self.mix();
         if let Some(mixer) = &mut self.host.mixer {
             mixer.splice(self.now, mix);
+        }
+    }
+
+    /// What a state saved at `now` needs for its audio to resume exactly, if audio is being made.
+    pub fn audio_tail(&self, now: u64) -> Option<AudioTail> {
+        let mut ahead = self.host.mixer.is_some().then(|| self.clone())?;
+        ahead.sync(now);
+        Some(ahead.host.mixer?.into_tail())
+    }
+
+    /// Call this straight after a load. A tail that is damaged or for another rate is ignored,
+    /// and the audio then joins that of the unbroken run within a quarter of a second.
+    pub fn resume_audio(&mut self, tail: &AudioTail) {
+        if let Some(mixer) = &mut self.host.mixer {
+            mixer.resume(tail);
         }
     }
 

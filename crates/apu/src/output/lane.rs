@@ -1,11 +1,16 @@
 //! One signal on its way from steps to samples.
 
+use serde::{Deserialize, Serialize};
+
 use super::kernel::{Kernel, PHASE_BITS, TAPS};
 
 /// Samples that a lane can hold.
 pub const CAPACITY: usize = 2048;
 /// Samples are filtered this many at a time, which the compiler turns into vector code.
 pub const BLOCK: usize = 4;
+
+/// How far steps can reach past the samples that have been made.
+const REACH: usize = BLOCK + TAPS;
 
 /// A place in a lane is a number of samples, with this many bits of fraction.
 pub const FRACTION_BITS: u32 = 32;
@@ -93,15 +98,47 @@ impl Lane {
 
     /// Drops the first `count` samples, and brings the steps that reach past them to the front.
     pub fn discard(&mut self, count: usize) {
-        const TAIL: usize = BLOCK + TAPS;
         if self.is_silent() {
             return;
         }
-        self.buffer.copy_within(count..count + TAIL, 0);
-        self.buffer[TAIL..count + TAIL].fill(0.0);
-        self.has_steps = self.buffer[..TAIL] != [0.0; TAIL];
+        self.buffer.copy_within(count..count + REACH, 0);
+        self.buffer[REACH..count + REACH].fill(0.0);
+        self.has_steps = self.buffer[..REACH] != [0.0; REACH];
         if self.output.abs() < SETTLED {
             self.output = 0.0;
         }
+    }
+
+    /// All that is left after [`Lane::discard`].
+    pub fn remainder(&self) -> Remainder {
+        Remainder {
+            changes: std::array::from_fn(|at| self.buffer[at]),
+            output: self.output,
+        }
+    }
+
+    pub fn from_remainder(remainder: Remainder) -> Self {
+        let mut lane = Self::SILENT;
+        lane.buffer[..REACH].copy_from_slice(&remainder.changes);
+        lane.output = remainder.output;
+        lane.has_steps = true;
+        lane
+    }
+}
+
+/// What a lane still holds once its samples have been taken.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Remainder {
+    changes: [f32; REACH],
+    output: f32,
+}
+
+impl Remainder {
+    /// A value that is not a number would never drain from the filter.
+    pub fn is_valid(&self) -> bool {
+        /// Far above any swing of all four channels.
+        const LIMIT: f32 = 1e9;
+        let mut values = self.changes.iter().chain([&self.output]);
+        values.all(|value| value.abs() < LIMIT)
     }
 }

@@ -5,9 +5,11 @@
 
 mod kernel;
 mod lane;
+mod tail;
 
 use kernel::{KERNEL, Kernel};
 use lane::{BLOCK, CAPACITY, FRACTION_BITS, HighPass, Lane};
+pub use tail::AudioTail;
 
 use crate::channel::{LEVEL_STEP, Level};
 use crate::sequencer::STEP_DOTS;
@@ -31,6 +33,8 @@ pub struct Mix {
     levels: [Level; CHANNELS],
     /// For each signal, how much of each channel it takes.
     gains: [[i32; CHANNELS]; 2],
+    /// With every DAC off, the mixer is cut off from the filter (Pan Docs).
+    is_connected: bool,
 }
 
 impl Mix {
@@ -51,6 +55,7 @@ impl Mix {
         Self {
             levels: dac_inputs.map(|input| input.unwrap_or(DAC_CENTRE)),
             gains: [left, std::array::from_fn(|at| right[at] - left[at])],
+            is_connected: dac_inputs.iter().any(Option::is_some),
         }
     }
 
@@ -67,6 +72,8 @@ impl Mix {
 #[derive(Clone)]
 pub struct Mixer {
     mix: Mix,
+    /// The voltages at which the filter was cut off. Its capacitor keeps them meanwhile.
+    held: [i32; 2],
     lanes: [Lane; 2],
     high_pass: HighPass,
     /// The present, as a place in the lanes.
@@ -82,6 +89,7 @@ impl Mixer {
         let (place_per_dot, high_pass) = timing(hz);
         Self {
             mix,
+            held: [0; 2],
             lanes: [Lane::SILENT; 2],
             high_pass,
             place: place_in_block(now, place_per_dot),
@@ -99,18 +107,29 @@ impl Mixer {
     pub fn splice(&mut self, now: u64, mix: Mix) {
         self.flush_to_backlog();
         self.place = place_in_block(now, self.place_per_dot);
+        self.held = self.voltages();
         self.mix = mix;
     }
 
     #[inline]
     pub fn change_to(&mut self, mix: Mix) {
-        for (signal, lane) in self.lanes.iter_mut().enumerate() {
-            let step = mix.voltage(signal) - self.mix.voltage(signal);
+        self.held = self.voltages();
+        self.mix = mix;
+        for (signal, voltage) in self.voltages().into_iter().enumerate() {
+            let step = voltage - self.held[signal];
             if step != 0 {
-                lane.add_step(&KERNEL, self.place, step as f32);
+                self.lanes[signal].add_step(&KERNEL, self.place, step as f32);
             }
         }
-        self.mix = mix;
+    }
+
+    /// What the filter sees of each signal.
+    #[inline]
+    fn voltages(&self) -> [i32; 2] {
+        match self.mix.is_connected {
+            true => [self.mix.voltage(0), self.mix.voltage(1)],
+            false => self.held,
+        }
     }
 
     /// Where a channel's coming changes go, unless it is not heard.

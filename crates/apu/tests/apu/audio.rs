@@ -121,6 +121,8 @@ fn panning_and_master_volume_act_on_each_side() {
 #[test]
 fn a_dac_clicks_on_and_off_and_the_filter_drains_the_click() {
     let mut rig = listening();
+    rig.write(&[(NR30, 0x80)]);
+    record(&mut rig, SECOND / 4);
     for (envelope, sign) in [(0x08, 1.0), (0x00, -1.0)] {
         rig.write(&[(NR12, envelope)]);
         let [left, _] = record(&mut rig, SECOND / 4);
@@ -128,6 +130,38 @@ fn a_dac_clicks_on_and_off_and_the_filter_drains_the_click() {
         let kept = 0.999_958_f64.powf(200.0 * SECOND as f64 / RATE);
         assert!((left[220] / left[20] - kept).abs() < 0.001);
         assert_eq!(left.last(), Some(&0.0));
+    }
+}
+
+#[test]
+fn the_last_dac_to_go_off_leaves_its_charge_in_the_filter() {
+    let mut rig = listening();
+    rig.write(&[(NR12, 0x08)]);
+    steady(&mut rig);
+    for envelope in [0x00, 0x08, 0x00] {
+        rig.write(&[(NR12, envelope)]);
+        assert_eq!(power(&record(&mut rig, SECOND / 4)[0]), 0.0);
+    }
+    // Half the volume is half the voltage that the capacitor still holds.
+    rig.write(&[(NR50, 0x33), (NR12, 0x08)]);
+    assert!((-1920.0..-1750.0).contains(&record(&mut rig, STEP)[0][20]));
+}
+
+#[test]
+fn a_tail_for_another_rate_or_with_wild_values_is_ignored() {
+    let mut playing = square(128);
+    playing.wait(STEP);
+    let good = postcard::to_allocvec(&playing.apu.audio_tail(STEP).unwrap()).unwrap();
+    let wild = [&good[..good.len() - 4], &f32::NAN.to_le_bytes()].concat();
+    for (bytes, rate, is_heard) in [
+        (&good, RATE, true),
+        (&good, 44_100.0, false),
+        (&wild, RATE, false),
+    ] {
+        let mut rig = Rig::new();
+        rig.apu.set_sample_rate(Some(rate));
+        rig.apu.resume_audio(&postcard::from_bytes(bytes).unwrap());
+        assert_eq!(power(&record(&mut rig, STEP)[0]) > 0.0, is_heard);
     }
 }
 

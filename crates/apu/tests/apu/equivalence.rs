@@ -118,6 +118,27 @@ fn saving_and_loading_changes_nothing() {
 }
 
 #[test]
+fn a_new_stream_goes_on_exactly_from_the_old_ones_tail() {
+    let at_one_rate = |rig: &mut Rig| rig.apu.set_sample_rate(Some(48_000.0));
+    for seed in 0..SEEDS {
+        let [unbroken, resumed] = [false, true].map(|is_broken| {
+            run(seed, |rig, dots, samples| {
+                at_one_rate(rig);
+                if is_broken {
+                    let tail = rig.apu.audio_tail(rig.apu.now()).unwrap();
+                    rig.apu.take_samples(samples);
+                    rig.apu.set_sample_rate(None);
+                    at_one_rate(rig);
+                    rig.apu.resume_audio(&tail);
+                }
+                rig.wait(dots);
+            })
+        });
+        assert!(resumed.samples == unbroken.samples, "seed {seed}");
+    }
+}
+
+#[test]
 fn the_game_cannot_tell_whether_audio_is_made() {
     assert_same(false, |rig, dots, _| {
         rig.apu.set_sample_rate(None);

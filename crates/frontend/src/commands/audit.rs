@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hitbox::Audit;
+use hitbox::{Audit, AuditReport};
+use serde::Serialize;
 
-use super::playback::{self, Observer, Playback};
+use super::playback::{self, Needs, Observer, Playback};
 use super::print;
 use crate::files::check_writable;
 use crate::overlay::pose_sheet;
@@ -32,9 +33,19 @@ pub struct Options {
     sheet: Option<PathBuf>,
 }
 
+/// Raised when a key of the JSON goes or changes its meaning.
+const JSON_FORMAT: u32 = 1;
+
+#[derive(Serialize)]
+struct Json {
+    format: u32,
+    #[serde(flatten)]
+    report: AuditReport,
+}
+
 pub fn execute(options: &Options) -> Result<()> {
     let sheet = options.sheet.as_deref();
-    let mut playback = Playback::open(&options.playback, true, sheet.as_slice())?;
+    let mut playback = Playback::open(&options.playback, Needs::HITBOXES, sheet.as_slice())?;
     sheet.map(check_writable).transpose()?;
     let mut audit = Audit::default();
     playback.play(&mut audit)?;
@@ -46,7 +57,12 @@ pub fn execute(options: &Options) -> Result<()> {
         save_screenshot(path, &pose_sheet(&heading, &report.poses))?;
     }
     print(match options.json {
-        true => serde_json::to_string_pretty(&report)? + "\n",
+        true => {
+            serde_json::to_string_pretty(&Json {
+                format: JSON_FORMAT,
+                report,
+            })? + "\n"
+        }
         false => report.to_string(),
     })
 }

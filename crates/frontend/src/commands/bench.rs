@@ -8,8 +8,8 @@ use anyhow::Result;
 use bus::{CONTINUE, Flow};
 use bus::{DOTS_PER_FRAME, DOTS_PER_SECOND};
 
-use super::playback::{self, Observer, Playback};
-use super::{SAMPLE_RATE, print};
+use super::playback::{self, Needs, Observer, Playback};
+use super::print;
 use crate::files::check_writable;
 use crate::overlay::{Compositor, Image, Overlay, Size};
 use crate::palette::Palette;
@@ -38,11 +38,12 @@ pub struct Options {
 
 pub fn execute(options: &Options) -> Result<()> {
     let screenshot = options.screenshot.as_deref();
-    let tracking = options.overlay != Overlay::Off;
-    let mut playback = Playback::open(&options.playback, tracking, screenshot.as_slice())?;
+    let needs = Needs {
+        hitboxes: options.overlay != Overlay::Off,
+        sound: true,
+    };
+    let mut playback = Playback::open(&options.playback, needs, screenshot.as_slice())?;
     screenshot.map(check_writable).transpose()?;
-    let apu = playback.session.machine_mut().apu_mut();
-    apu.set_sample_rate(Some(SAMPLE_RATE.into()));
     let mut devices = Devices {
         compositor: Compositor::new(Palette::GREY),
         overlay: options.overlay,

@@ -6,6 +6,7 @@ use anyhow::Result;
 use bus::{BREAK, CONTINUE, Flow, Marker};
 use bus::{CpuMode, Machine, Probe};
 
+use super::SAMPLE_RATE;
 use super::progress::Progress;
 use crate::files::input::InputScript;
 use crate::files::{self, refuse_overlap};
@@ -34,6 +35,21 @@ pub struct Options {
     /// Turn every speed shortcut off; all output is the same
     #[arg(long)]
     reference: bool,
+}
+
+/// The work that a command needs besides running the console. The rest is left undone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Needs {
+    pub hitboxes: bool,
+    /// The command must take the samples after each frame.
+    pub sound: bool,
+}
+
+impl Needs {
+    pub const HITBOXES: Self = Self {
+        hitboxes: true,
+        sound: false,
+    };
 }
 
 /// What a command does along the way.
@@ -78,12 +94,14 @@ pub struct Playback<'a> {
 
 impl<'a> Playback<'a> {
     /// Reads the inputs, and makes sure that none of `outputs` is among them.
-    pub fn open(options: &'a Options, tracking: bool, outputs: &[&Path]) -> Result<Self> {
-        let mut session = match tracking {
+    pub fn open(options: &'a Options, needs: Needs, outputs: &[&Path]) -> Result<Self> {
+        let mut session = match needs.hitboxes {
             true => Session::open_strictly(options.game.clone())?,
             false => Session::open(options.game.clone())?,
         };
-        session.set_tracking(tracking);
+        session.set_tracking(needs.hitboxes);
+        let rate = needs.sound.then_some(SAMPLE_RATE.into());
+        session.machine_mut().apu_mut().set_sample_rate(rate);
         session.machine_mut().set_reference(options.reference);
         let script = options
             .input

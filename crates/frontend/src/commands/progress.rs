@@ -37,3 +37,19 @@ impl Progress {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bar_moves_only_on_a_terminal_and_once_it_is_due() {
+        let now = Instant::now();
+        for (due, position) in [(None, 0), (Some(now + 3600 * DELAY), 0), (Some(now), 32)] {
+            let bar = ProgressBar::hidden();
+            let progress = Progress { bar, due };
+            (0..40).for_each(|done| progress.show(done));
+            assert_eq!(progress.bar.position(), position);
+        }
+    }
+}

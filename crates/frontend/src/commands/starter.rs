@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::playback::{self, Playback};
+use super::playback::{self, Needs, Playback};
 use super::{as_file, print};
 use crate::files::profile;
 
@@ -25,7 +25,7 @@ pub struct Options {
 }
 
 pub fn execute(options: &Options) -> Result<()> {
-    let mut playback = Playback::open(&options.playback, true, &[])?;
+    let mut playback = Playback::open(&options.playback, Needs::HITBOXES, &[])?;
     playback.play(&mut ())?;
 
     let session = &playback.session;

@@ -7,6 +7,7 @@ mod sources;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use apu::AudioTail;
 use bus::{Cartridge, Machine, Probe, StateError, Stop};
 use hitbox::{Profile, Scene, Symbols, Tracker};
 
@@ -15,6 +16,9 @@ use self::rules::Rules;
 pub use self::sources::Sources;
 use crate::files::rom::{BootRom, Rom, read_boot_rom};
 use crate::overlay::{Overlay, View};
+
+/// What a state holds besides the machine: the tracker's history and the sound under way.
+type Attachment<'a> = (&'a [u8], Option<AudioTail>);
 
 /// What the window and the headless commands both run.
 pub struct Session {
@@ -208,16 +212,24 @@ impl Session {
         }
     }
 
-    /// The machine's state and the tracker's history, so that verdicts resume as well.
+    /// The machine's state, with what it takes for verdicts and sound to resume as well.
     pub fn save_state(&self) -> Vec<u8> {
         let history = self.is_tracking.then(|| self.tracker.save());
-        self.machine.save_state(&history.unwrap_or_default())
+        let tail = self.machine.apu().audio_tail(self.machine.dots());
+        let attachment: Attachment = (&history.unwrap_or_default(), tail);
+        let bytes = postcard::to_allocvec(&attachment).expect("it is plain data");
+        self.machine.save_state(&bytes)
     }
 
     /// Resumes from [`save_state`](Self::save_state). On an error nothing has changed.
     pub fn load_state(&mut self, bytes: &[u8]) -> Result<(), StateError> {
-        let history = self.machine.load_state(bytes)?;
-        self.tracker.restore(&history, &self.machine);
+        let attachment = self.machine.load_state(bytes)?;
+        // A state that the library saved may have anything attached.
+        let (history, tail): Attachment = postcard::from_bytes(&attachment).unwrap_or_default();
+        self.tracker.restore(history, &self.machine);
+        if let Some(tail) = &tail {
+            self.machine.apu_mut().resume_audio(tail);
+        }
         Ok(())
     }
 

@@ -139,7 +139,23 @@ fn the_audit_comes_as_text_json_and_a_sheet() {
         &["narrow", "left", "right", "50"],
     );
     let json = desk.run("audit game.gb --frames 9 --json --sheet sheet.png");
-    let pose = &serde_json::from_str::<Value>(&json).unwrap()["poses"][0];
+    let json: Value = serde_json::from_str(&json).unwrap();
+    assert_eq!(json["format"], 1);
+    assert_eq!(
+        json["totals"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .collect::<Vec<_>>(),
+        [
+            "box_without_pixel",
+            "game_disagrees",
+            "hits",
+            "pixel_without_box",
+            "tunnels"
+        ]
+    );
+    let pose = &json["poses"][0];
     assert_eq!(
         (&pose["covered"], &pose["empty"]),
         (&json!(0.5), &json!(0.0))

@@ -106,13 +106,16 @@ fn the_same_arguments_give_the_same_bytes_with_or_without_shortcuts() {
 }
 
 #[test]
-fn a_state_resumes_bit_for_bit_with_its_hitboxes() {
+fn a_state_resumes_bit_for_bit_with_its_hitboxes_and_sound() {
     let desk = Desk::new();
-    let whole = desk.log("--frames 600 --save-state whole");
+    let whole = desk.log("--frames 600 --save-state whole --wav whole.wav");
     let mut parts = desk.log("--frames 450 --save-state half");
-    parts.extend(desk.log("--frames 150 --load-state half --save-state parts"));
+    parts.extend(desk.log("--frames 150 --load-state half --save-state parts --wav rest.wav"));
     assert!(whole == parts);
     assert!(desk.read("whole") == desk.read("parts"));
+    const WAV_HEADER: usize = 44;
+    let rest = desk.read("rest.wav").split_off(WAV_HEADER);
+    assert!(rest.len() > 150 * 3200 && desk.read("whole.wav").ends_with(&rest));
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub fn execute(options: &Options) -> Result<()> {
     // Nothing is written until every input has been read and every output looks possible.
     let outputs = options.outputs();
     let written = [&outputs, options.battery.as_deref().as_slice()].concat();
-    let mut playback = Playback::open(&options.playback, options.needs_tracking(), &written)?;
+    let mut playback = Playback::open(&options.playback, options.needs(), &written)?;
     let has_state = options.playback.load_state.is_some();
     let mut battery = match &options.battery {
         Some(path) => open_battery(path, &mut playback.session, has_state)?,
@@ -35,7 +35,7 @@ pub fn execute(options: &Options) -> Result<()> {
     };
     outputs.into_iter().try_for_each(check_writable)?;
 
-    let mut run = Run::start(options, &mut playback.session)?;
+    let mut run = Run::start(options, &playback.session)?;
     let ending = playback.play(&mut run);
 
     // However the run ended, every file is completed before any error is reported.
@@ -88,14 +88,15 @@ struct Run<'a> {
     recorder: Option<Recorder>,
     /// The last picture recorded, when blending.
     earlier: Option<Frame>,
+    /// The sound of the latest frame.
+    samples: Vec<i16>,
     serial: Serial,
     has_hit: bool,
     interrupt: Interrupt,
 }
 
 impl<'a> Run<'a> {
-    fn start(options: &'a Options, session: &mut Session) -> Result<Self> {
-        let create_wav = |path| Wav::create(path, session.machine_mut());
+    fn start(options: &'a Options, session: &Session) -> Result<Self> {
         let create_recorder = |path| Recorder::create(path, Size::scaled(options.scale));
         let mut run = Self {
             options,
@@ -105,9 +106,10 @@ impl<'a> Run<'a> {
                 .as_deref()
                 .map(HitboxLog::create)
                 .transpose()?,
-            wav: options.wav.as_deref().map(create_wav).transpose()?,
+            wav: options.wav.as_deref().map(Wav::create).transpose()?,
             recorder: options.record.as_deref().map(create_recorder).transpose()?,
             earlier: None,
+            samples: Vec::new(),
             serial: Serial::default(),
             has_hit: false,
             interrupt: Interrupt::default(),
@@ -187,8 +189,13 @@ impl Observer for Run<'_> {
 
     fn frame(&mut self, session: &mut Session) -> Result<Flow> {
         self.serial.add(&session.machine_mut().take_serial());
+        self.samples.clear();
+        session
+            .machine_mut()
+            .apu_mut()
+            .take_samples(&mut self.samples);
         if let Some(wav) = &mut self.wav {
-            wav.push(session.machine_mut())?;
+            wav.push(&self.samples)?;
         }
         self.record(session)?;
         let is_over = self.has_hit || self.interrupt.has_come();

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::report::Peek;
-use crate::commands::{as_file, playback};
+use crate::commands::as_file;
+use crate::commands::playback::{self, Needs};
 use crate::overlay::Overlay;
 use crate::palette::Palette;
 use crate::record::Format;
@@ -89,13 +90,15 @@ pub struct Options {
 }
 
 impl Options {
-    /// Whether anything depends on hitboxes. A state does: it carries the tracker's history.
-    pub fn needs_tracking(&self) -> bool {
+    /// A state needs everything, so that any output can resume from it exactly.
+    pub fn needs(&self) -> Needs {
+        let has_state = self.save_state.is_some();
         let has_pictures = self.screenshot.is_some() || self.record.is_some();
-        has_pictures && self.overlay != Overlay::Off
-            || self.until_hit
-            || self.hitbox_log.is_some()
-            || self.save_state.is_some()
+        let has_overlay = has_pictures && self.overlay != Overlay::Off;
+        Needs {
+            hitboxes: has_state || has_overlay || self.until_hit || self.hitbox_log.is_some(),
+            sound: has_state || self.wav.is_some(),
+        }
     }
 
     /// Every file that the run writes, apart from the battery save.
@@ -104,5 +107,39 @@ impl Options {
         let printable = [&self.hitbox_log, &self.report].map(|path| as_file(path.as_deref()));
         let paths = files.map(Option::as_deref).into_iter().chain(printable);
         paths.flatten().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, Command, FromArgMatches};
+
+    use super::*;
+
+    #[test]
+    fn a_run_does_only_the_work_that_its_options_need() {
+        for (line, hitboxes, sound) in [
+            (
+                "--screenshot s --record r.gif --report r --load-state s",
+                false,
+                false,
+            ),
+            (
+                "--overlay game --profile p --until-breakpoint",
+                false,
+                false,
+            ),
+            ("--overlay sprites --screenshot s", true, false),
+            ("--overlay game --record r.gif", true, false),
+            ("--hitbox-log l", true, false),
+            ("--until-hit", true, false),
+            ("--wav w", false, true),
+            ("--save-state s", true, true),
+        ] {
+            let words = ["run", "--frames", "1"].into_iter().chain(line.split(' '));
+            let matches = Options::augment_args(Command::new("run")).get_matches_from(words);
+            let options = Options::from_arg_matches(&matches).unwrap();
+            assert_eq!(options.needs(), Needs { hitboxes, sound }, "{line}");
+        }
     }
 }

@@ -5,7 +5,6 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use bus::Machine;
 use hound::{SampleFormat, WavSpec, WavWriter};
 
 use crate::commands::{SAMPLE_RATE, means_stdout};
@@ -58,12 +57,10 @@ pub struct Wav {
     path: PathBuf,
     draft: Draft,
     writer: WavWriter<BufWriter<File>>,
-    samples: Vec<i16>,
 }
 
 impl Wav {
-    /// Starts the file, and the machine's sound.
-    pub fn create(path: &Path, machine: &mut Machine) -> Result<Self> {
+    pub fn create(path: &Path) -> Result<Self> {
         let format = WavSpec {
             channels: 2,
             sample_rate: SAMPLE_RATE,
@@ -72,23 +69,19 @@ impl Wav {
         };
         let draft = Draft::create(path)?;
         let writer = WavWriter::new(draft.writer()?, format).with_context(|| cannot_write(path))?;
-        machine.apu_mut().set_sample_rate(Some(SAMPLE_RATE.into()));
         Ok(Self {
             path: path.to_owned(),
             draft,
             writer,
-            samples: Vec::new(),
         })
     }
 
-    pub fn push(&mut self, machine: &mut Machine) -> Result<()> {
-        self.samples.clear();
-        machine.apu_mut().take_samples(&mut self.samples);
+    pub fn push(&mut self, samples: &[i16]) -> Result<()> {
         if self.is_full() {
             return Ok(());
         }
-        let mut block = self.writer.get_i16_writer(self.samples.len() as u32);
-        self.samples
+        let mut block = self.writer.get_i16_writer(samples.len() as u32);
+        samples
             .iter()
             .for_each(|&sample| block.write_sample(sample));
         block.flush().with_context(|| cannot_write(&self.path))
