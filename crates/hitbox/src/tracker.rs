@@ -10,7 +10,7 @@ use crate::log::LogLines;
 use crate::{Profile, Scene, Symbols};
 
 /// The first byte of a saved history. Any other makes the tracker start afresh.
-const HISTORY_VERSION: u8 = 1;
+const HISTORY_VERSION: u8 = 2;
 
 type Saved<Grouped, Followed> = (u8, u64, Option<u16>, Grouped, Vec<Followed>);
 

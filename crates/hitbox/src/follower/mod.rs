@@ -16,7 +16,7 @@ use calls::OpenCalls;
 use locate::{Survey, nearest_to_zero};
 use samples::Samples;
 pub(crate) use samples::dma_source;
-use ticks::{Clock, Progress, Sighting, Tested, Track};
+use ticks::{Clock, Progress, Sighting, Tested, Track, are_two_ticks};
 use verdicts::Verdicts;
 
 use crate::contacts::{Referee, Rule, Rules, Stance};
@@ -225,22 +225,26 @@ impl Follower {
         true
     }
 
-    /// Whether the game's copy of OAM has moved on from the picture. A tick that spans frames
-    /// cannot have a successor so soon, so the picture caught it halfway.
+    /// Whether the game's copy of OAM has more of the tick than the picture, which has then caught
+    /// it halfway.
     fn is_still_drawing(&self, machine: &Machine) -> bool {
         let Some(copy) = self.history.samples.oam_copy() else {
             return false;
         };
-        let first_objects = self
-            .history
-            .tracks
-            .iter()
-            .filter_map(|track| track.drawn?.object);
-        first_objects.map(|(slot, _)| slot).any(|slot| {
+        let mut is_ahead = false;
+        for track in &self.history.tracks {
+            let Some((slot, _)) = track.drawn.and_then(|drawn| drawn.object) else {
+                continue;
+            };
             let shown = machine.picture().oam_entry(slot.into());
-            let copied = [0, 1, 2].map(|byte| machine.peek(copy | (u16::from(slot) * 4 + byte)));
-            copied != [shown.y, shown.x, shown.tile]
-        })
+            let [y, x, tile] = [0, 1, 2].map(|at| machine.peek(copy | (u16::from(slot) * 4 + at)));
+            let step = Point::new(x.into(), y.into()) - Point::new(shown.x.into(), shown.y.into());
+            if are_two_ticks([track.new_step(), Some(step)]) {
+                return false;
+            }
+            is_ahead |= [y, x, tile] != [shown.y, shown.x, shown.tile];
+        }
+        is_ahead
     }
 
     /// Fills in a scene that has only its objects.
@@ -294,8 +298,6 @@ impl Follower {
 
         let is_tested_early = self.pairs().any(|pair| pair.previous == Some(kind.name));
         let ghost = track.this_tick.map(|tested| tested.previous);
-        let ticks = track.this_tick.zip(track.last_tick);
-        let step = ticks.map(|(this, last)| this.sighting.position - last.sighting.position);
         let copy = self.history.samples.oam_copy();
         let in_oam = drawn.object.map(|(slot, _)| position_addresses(copy, slot));
         let [x, y] =
@@ -307,7 +309,7 @@ impl Follower {
             label: member.label,
             kind: member.kind,
             position: drawn.position,
-            step: step.unwrap_or_default(),
+            step: track.step().unwrap_or_default(),
             ghost: ghost.filter(|&ghost| is_tested_early && ghost != drawn.position),
             pose: kind.pose(drawn.pose).map(|pose| pose.label),
             pose_index: drawn.pose,

@@ -44,14 +44,14 @@ impl Track {
             .is_some_and(|tested| tested.sighting.position != tested.previous)
     }
 
-    /// Whether it has moved along an axis that it had already moved along in this tick.
-    fn has_moved_again(&self) -> bool {
-        let (Some(drawn), Some(this), Some(last)) = (self.drawn, self.this_tick, self.last_tick)
-        else {
-            return false;
-        };
-        let [a, b, c] = [last.sighting, this.sighting, drawn].map(|seen| seen.position);
-        (a.x != b.x && b.x != c.x) || (a.y != b.y && b.y != c.y)
+    /// How far it is drawn from where this tick left it.
+    pub fn new_step(&self) -> Option<Point> {
+        Some(self.drawn?.position - self.this_tick?.sighting.position)
+    }
+
+    /// How far it moved in this tick.
+    pub fn step(&self) -> Option<Point> {
+        Some(self.this_tick?.sighting.position - self.last_tick?.sighting.position)
     }
 
     /// Takes what is drawn as the outcome of this tick.
@@ -112,6 +112,8 @@ pub(super) struct Clock {
     age: u8,
     /// Whether the picture on show has only part of a tick.
     is_half_drawn: bool,
+    /// Whether the game's copy of OAM has ever been seen ahead of the picture.
+    sees_ahead: bool,
 }
 
 impl Default for Clock {
@@ -119,6 +121,7 @@ impl Default for Clock {
         Self {
             age: u8::MAX,
             is_half_drawn: false,
+            sees_ahead: false,
         }
     }
 }
@@ -136,10 +139,14 @@ impl Clock {
         self.age = self.age.saturating_add(1);
         let age = i32::from(self.age);
         let was_half_drawn = std::mem::take(&mut self.is_half_drawn);
+        self.sees_ahead |= is_still_drawing;
+        // Without that evidence it can only guess that what was moving has not stopped.
+        let must_guess = !self.sees_ahead;
+        let is_late = |track: &Track| is_still_drawing || (must_guess && track.was_moving());
 
         let progress = if !tracks.iter().any(Track::has_changed) {
             // The part of a tick that this picture caught may have changed nothing.
-            let is_expected = lacks_last(binding, tracks, is_still_drawing);
+            let is_expected = lacks_last(binding, tracks, |t| is_still_drawing || t.was_moving());
             if age < timing.tick_frames.last + i32::from(is_expected) {
                 return Progress::Waiting;
             }
@@ -148,7 +155,7 @@ impl Clock {
             Progress::IdleTick
         } else if age < timing.tick_frames.first && !is_drawn_again(binding, tracks) {
             Progress::Amended
-        } else if !was_half_drawn && lacks_last(binding, tracks, is_still_drawing) {
+        } else if !was_half_drawn && lacks_last(binding, tracks, is_late) {
             self.is_half_drawn = true;
             return Progress::Waiting;
         } else {
@@ -175,15 +182,20 @@ impl Clock {
     }
 }
 
-/// A tick writes a sprite's position once, so a second move is the next tick, however soon.
+/// A tick writes each coordinate of a sprite once, so two steps along one axis are two ticks.
+pub(super) fn are_two_ticks(steps: [Option<Point>; 2]) -> bool {
+    matches!(steps, [Some(a), Some(b)] if (a.x != 0 && b.x != 0) || (a.y != 0 && b.y != 0))
+}
+
 fn is_drawn_again(binding: &Binding, tracks: &[Track]) -> bool {
     tracks.iter().zip(&binding.members).any(|(track, member)| {
-        binding.kind_of(member).anchor() != Anchor::Memory && track.has_moved_again()
+        binding.kind_of(member).anchor() != Anchor::Memory
+            && are_two_ticks([track.step(), track.new_step()])
     })
 }
 
-/// Whether the entity that is drawn last should have changed with the others, and has not.
-fn lacks_last(binding: &Binding, tracks: &[Track], is_still_drawing: bool) -> bool {
+/// Whether the entity that is drawn last has not changed, though `is_due` says that it will.
+fn lacks_last(binding: &Binding, tracks: &[Track], is_due: impl Fn(&Track) -> bool) -> bool {
     let Some(name) = binding.document().timing.drawn_last else {
         return false;
     };
@@ -191,6 +203,6 @@ fn lacks_last(binding: &Binding, tracks: &[Track], is_still_drawing: bool) -> bo
         binding.kind_of(member).name == name
             && track.drawn.is_some()
             && !track.has_changed()
-            && (is_still_drawing || track.was_moving())
+            && is_due(track)
     })
 }

@@ -81,3 +81,30 @@ fn a_sprite_that_moves_twice_shows_two_ticks_however_close() {
     });
     assert_eq!(steps[2..], [(10, 0), (10, 5), (10, 5), (10, 0), (3, 0)]);
 }
+
+#[test]
+fn a_picture_is_half_a_tick_only_if_the_copy_of_oam_has_the_rest() {
+    // After each DMA the game moves the sprites in its copy to the x in $C100 and $C101.
+    const DRAW_SECOND: [u8; 6] = [0xFA, 0x01, 0xC1, 0xEA, 0x05, 0xC0];
+    let mut rig = Rig::with_code(
+        "timing = { tick_frames = [2, 9], drawn_last = 'ball' }
+         entity = [{ name = 'car', slots = 0 }, { name = 'ball', slots = 1 }]",
+        &[(TICK, &[&DRAW[..], &DRAW_SECOND, &RETURN].concat())],
+    );
+    rig.solid(0, (0, 0));
+    rig.solid(1, (0, 0));
+    // Whether the picture that shows the first positions is a tick, with the second in the copy.
+    let mut is_tick = |positions: [[u8; 2]; 2]| {
+        rig.show();
+        rig.show();
+        let [before, after] = positions.map(|x| {
+            rig.set(0xC100, &x);
+            rig.show().tick
+        });
+        after != before
+    };
+    is_tick([[10, 50], [10, 50]]);
+    assert!(!is_tick([[12, 50], [12, 55]]), "the ball is yet to move");
+    assert!(is_tick([[14, 55], [14, 55]]), "the ball has stopped");
+    assert!(is_tick([[16, 55], [18, 60]]), "the copy has the next tick");
+}
