@@ -41,7 +41,7 @@ impl Player {
         let [open, overlay, keys] = [Action::Open, Action::Overlay, Action::Keys]
             .map(|action| self.settings.keys.label(action));
         self.notices.explain(format!(
-            "To play your own ROM, drop it here or press {open}.   {overlay}: overlay   {keys}: keys"
+            "Drop a ROM here or press {open}. {overlay} changes the overlay, and {keys} lists the keys."
         ));
     }
 

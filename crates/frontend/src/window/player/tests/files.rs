@@ -163,7 +163,7 @@ fn with_no_rom_the_bundled_cartridge_starts_with_the_overlay_and_a_hint() {
         player
             .notices
             .text()
-            .contains("drop it here or press Ctrl+O")
+            .contains("Drop a ROM here or press Ctrl+O")
     );
     assert!(player.settings.recent.is_empty());
 }
