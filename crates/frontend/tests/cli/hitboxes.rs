@@ -37,6 +37,12 @@ fn a_log_line_gives_objects_boxes_and_contacts() {
     desk.write("narrow.toml", profile("narrow", 4));
     let line = last_line(&desk, "--profile narrow.toml");
     assert_eq!(
+        line.as_object().unwrap().keys().collect::<Vec<_>>(),
+        [
+            "boxes", "contacts", "frame", "objects", "profile", "tunnels"
+        ]
+    );
+    assert_eq!(
         (&line["frame"], &line["profile"]),
         (&json!(4), &json!("narrow"))
     );
@@ -52,6 +58,14 @@ fn a_log_line_gives_objects_boxes_and_contacts() {
         line["contacts"],
         json!([{"a": "left", "b": "right", "box": false, "pixel": true, "hit": false, "game": null}])
     );
+}
+
+#[test]
+fn an_lcd_that_is_off_logs_a_blank_picture_every_frame() {
+    let desk = Desk::with_game(&rom::running(&rom::lcd_off()));
+    let log = desk.log("game.gb --frames 30");
+    assert_eq!(log.len(), 30);
+    assert!(log.iter().all(|line| line["objects"] == json!([])));
 }
 
 #[test]

@@ -55,6 +55,8 @@ fn a_breakpoint_stops_the_run_only_when_asked_and_a_state_goes_on_from_it() {
         outcome("--until-breakpoint --save-state s"),
         json!(["breakpoint", 0, 1])
     );
+    let stop = desk.report("game.gb --frames 9 --until-breakpoint");
+    assert_eq!(stop["registers"]["pc"], 0x156);
     assert_eq!(
         outcome("--until-breakpoint --load-state s"),
         json!(["frames", 9, 2])
