@@ -15,8 +15,9 @@ use crate::memory::Memory;
 /// The divider as $0100 is fetched (mooneye `boot_div`).
 const POST_BOOT_DIVIDER: u16 = 0xABCC;
 const POST_BOOT_REQUESTS: u8 = 0x01;
-/// What the boot ROM's calls leave on the stack, from $FFFA.
-const STACK_RESIDUE: [u8; 4] = [0x39, 0x01, 0x2E, 0x00];
+/// What the boot ROM's calls leave on the stack, from $FFFA, and the byte above them (DocBoy
+/// `boot_hram`).
+const STACK_RESIDUE: [u8; 5] = [0x39, 0x01, 0x2E, 0x00, 0x4C];
 
 const HEADER_LOGO: u16 = 0x0104;
 const HEADER_CHECKSUM: u16 = 0x014D;

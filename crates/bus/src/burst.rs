@@ -3,7 +3,6 @@
 
 use std::hint::cold_path;
 
-use ppu::OamAccess;
 use sm83::{Outcome, Registers};
 
 use crate::cycles::Cycles;
@@ -52,32 +51,17 @@ impl Burst<'_> {
         self.bus.now = self.now;
         self.bus
     }
-
-    #[inline(always)]
-    fn read_cycle(&mut self, address: u16, access: OamAccess) -> u8 {
-        let value = self.bus.memory.try_read(address).unwrap_or_else(|| {
-            cold_path();
-            self.bus().read_closed_page(address, access)
-        });
-        self.now += M_CYCLE;
-        value
-    }
 }
 
 impl sm83::Bus for Burst<'_> {
     #[inline(always)]
     fn read(&mut self, address: u16) -> u8 {
-        self.read_cycle(address, OamAccess::Read)
-    }
-
-    #[inline(always)]
-    fn read_stepping(&mut self, address: u16) -> u8 {
-        self.read_cycle(address, OamAccess::SteppingRead)
-    }
-
-    #[inline(always)]
-    fn fetch(&mut self, address: u16) -> u8 {
-        self.read_cycle(address, OamAccess::SteppingRead)
+        let value = self.bus.memory.try_read(address).unwrap_or_else(|| {
+            cold_path();
+            self.bus().read_closed_page(address)
+        });
+        self.now += M_CYCLE;
+        value
     }
 
     #[inline(always)]
@@ -125,9 +109,9 @@ impl sm83::Bus for Burst<'_> {
 
 impl Bus {
     #[inline(never)]
-    fn read_closed_page(&mut self, address: u16, access: OamAccess) -> u8 {
+    fn read_closed_page(&mut self, address: u16) -> u8 {
         self.open_page(address);
-        self.read(address, access)
+        self.read(address)
     }
 
     #[inline(never)]

@@ -1,7 +1,5 @@
 //! The CPU's M-cycles in a plain step, where every access goes through the memory map.
 
-use ppu::OamAccess;
-
 use crate::divider::Divider;
 use crate::interrupts::{ACKNOWLEDGE_DELAY, HALTED_SAMPLE_DELAY};
 use crate::map::Bus;
@@ -22,8 +20,8 @@ impl<'a> Cycles<'a> {
         }
     }
 
-    fn read_cycle(&mut self, address: u16, access: OamAccess) -> u8 {
-        let value = self.bus.read(address, access);
+    fn read_cycle(&mut self, address: u16) -> u8 {
+        let value = self.bus.read(address);
         self.bus.now += M_CYCLE;
         value
     }
@@ -41,17 +39,12 @@ impl<'a> Cycles<'a> {
 
 impl sm83::Bus for Cycles<'_> {
     fn read(&mut self, address: u16) -> u8 {
-        let value = self.read_cycle(address, OamAccess::Read);
-        self.note(address, value, false)
-    }
-
-    fn read_stepping(&mut self, address: u16) -> u8 {
-        let value = self.read_cycle(address, OamAccess::SteppingRead);
+        let value = self.read_cycle(address);
         self.note(address, value, false)
     }
 
     fn fetch(&mut self, address: u16) -> u8 {
-        self.read_cycle(address, OamAccess::SteppingRead)
+        self.read_cycle(address)
     }
 
     fn write(&mut self, address: u16, value: u8) {
@@ -105,15 +98,13 @@ impl sm83::Bus for Cycles<'_> {
         let bus = &mut *self.bus;
         bus.reset_divider(Divider::HELD);
         bus.apu.set_stopped(bus.now, true);
-        bus.ppu.stop_clock();
-        bus.collect_requests();
+        bus.ppu.set_stopped(bus.now, true);
     }
 
     fn start_clock(&mut self) {
         let bus = &mut *self.bus;
         bus.reset_divider(Divider::reading(0, bus.now));
         bus.apu.set_stopped(bus.now, false);
-        bus.ppu.start_clock();
-        bus.collect_requests();
+        bus.ppu.set_stopped(bus.now, false);
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use apu::Apu;
-use ppu::{OamAccess, Ppu};
+use ppu::Ppu;
 use serde::{Deserialize, Serialize};
 
 use crate::M_CYCLE;
@@ -116,7 +116,7 @@ impl Bus {
 
     /// The CPU reads.
     #[inline(never)]
-    pub fn read(&mut self, address: u16, access: OamAccess) -> u8 {
+    pub fn read(&mut self, address: u16) -> u8 {
         let now = self.now;
         if self.dma.is_active() {
             self.sync_dma(now);
@@ -135,7 +135,7 @@ impl Bus {
             }
             0x8000..0xA000 => (self.ppu.read_vram(now, address), 0),
             ..0xFE00 => return self.read_memory(address),
-            0xFE00..=0xFEFF => (self.ppu.read_oam(now, address as u8, access), 0),
+            0xFE00..=0xFEFF => (self.ppu.read_oam(now, address as u8), 0),
             0xFF10..0xFF40 => (self.apu.read(now, address), 0),
             SB | SC => {
                 self.serial.sync(self.divider, now);
@@ -229,7 +229,7 @@ impl Bus {
     #[cold]
     pub fn drive_oam(&mut self) {
         self.sync_dma(self.now);
-        self.ppu.touch_oam(self.now, OamAccess::Write);
+        self.ppu.drive_oam(self.now);
         self.schedule.reads_hold_until = 0;
     }
 }

@@ -25,7 +25,7 @@ mod whole_line;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use frame::{Frame, HEIGHT, RgbPalette, Source, WIDTH};
-pub use oam_bug::OamAccess;
+
 pub use object::{DrawnObject, Object};
 pub use timing::DOTS_PER_FRAME;
 

@@ -1,8 +1,9 @@
 //! VRAM and OAM as the CPU and DMA see them. The four locks open and close on different dots
 //! (mooneye `lcdon_timing`, `lcdon_write_timing`).
 
+use crate::Ppu;
+use crate::oam_bug::OamAccess;
 use crate::timing::DRAW_DOT;
-use crate::{OamAccess, Ppu};
 
 /// What a locked memory reads as.
 const LOCKED: u8 = 0xFF;
@@ -49,20 +50,22 @@ impl Ppu {
     }
 
     /// The CPU reads $FE00 to $FEFF. Beyond OAM there are zeros.
-    pub fn read_oam(&mut self, now: u64, index: u8, access: OamAccess) -> u8 {
-        self.touch_oam(now, access);
-        if self.is_scanning() || self.is_drawing() || self.dma_index.is_some() {
+    pub fn read_oam(&mut self, now: u64, index: u8) -> u8 {
+        self.sync(now);
+        if self.corrupt_oam(index, OamAccess::Read) || self.is_drawing() || self.dma_index.is_some()
+        {
             LOCKED
         } else {
             self.oam.get(usize::from(index)).copied().unwrap_or(0)
         }
     }
 
-    /// The CPU writes $FE00 to $FEFF. Writes get through in the scan's first and last M-cycles.
+    /// The CPU writes $FE00 to $FEFF. Writes get through, with the OAM bug, in the scan's first and last
+    /// M-cycles.
     pub fn write_oam(&mut self, now: u64, index: u8, value: u8) {
-        self.touch_oam(now, OamAccess::Write);
-        let scan_locks = self.is_scanning() && (1..DRAW_DOT).contains(&self.dot());
-        if !scan_locks && !self.is_drawing() && self.dma_index.is_none() {
+        self.sync(now);
+        let is_scanning = self.corrupt_oam(index, OamAccess::Write(value));
+        if !is_scanning && !self.is_drawing() && self.dma_index.is_none() {
             self.poke_oam(index, value);
         }
     }

@@ -1,6 +1,7 @@
 //! The registers as the CPU sees them, and the dot on which each write takes hold.
 
 use crate::Ppu;
+use crate::pipeline::FIRST_X;
 use crate::registers::{Control, Registers};
 use crate::stat;
 use crate::timing::Event;
@@ -104,9 +105,19 @@ impl Ppu {
     /// For one dot a palette is the old value OR the new (mealybug `m3_bgp_change`).
     #[inline(always)]
     fn write_palette(&mut self, now: u64, value: u8, palette: fn(&mut Registers) -> &mut u8) {
-        self.land(now.saturating_sub(1), |registers| {
-            *palette(registers) |= value
-        });
+        let early = now.saturating_sub(1);
+        self.sync(early);
+        if *palette(&mut self.registers) == value {
+            return;
+        }
+        self.leave_shortcut();
+        // The LCD takes its first pixel late, when the old value has gone (AGE `m3-bg-bgp`).
+        let lingering = if self.pipeline.x == FIRST_X {
+            0
+        } else {
+            *palette(&mut self.registers)
+        };
+        *palette(&mut self.registers) = value | lingering;
         self.land(now, |registers| *palette(registers) = value);
     }
 

@@ -154,12 +154,24 @@ impl Ppu {
         }
     }
 
-    #[inline(never)]
+    /// While the CPU has OAM's address lines, two entries go unread (DocBoy
+    /// `oam_scan_blocked_by_cpu_write`).
+    pub(crate) fn blind_scan(&mut self) {
+        let slot = (self.dot() / 2) as u8;
+        self.scan_up_to(slot - 1);
+        self.scan_entries(slot + 1, false);
+    }
+
     fn scan_up_to(&mut self, end: u8) {
+        self.scan_entries(end, self.dma_index.is_none());
+    }
+
+    #[inline(never)]
+    fn scan_entries(&mut self, end: u8, can_read: bool) {
         let height = self.registers.control.object_height();
         while self.scan.next_slot < end {
             let slot = self.scan.next_slot;
-            if self.dma_index.is_none() {
+            if can_read {
                 self.scan.latch = position(&self.oam, slot);
             }
             if (self.line + 16).wrapping_sub(self.scan.latch[0]) < height {

@@ -14,6 +14,8 @@ pub(crate) struct Screen {
     pub finished_at: u64,
     /// The LCD does not show the first frame after it is switched on.
     pub warmed_up: bool,
+    /// Nor does it show anything in `STOP`.
+    pub stopped: bool,
     /// For each slot, its newest entry in the objects of `drawing`, if that is in range.
     #[serde(with = "serde_bytes")]
     newest: [u8; Object::SLOTS * 2],
@@ -26,6 +28,7 @@ impl Default for Screen {
             finished: Frame::default(),
             finished_at: 0,
             warmed_up: false,
+            stopped: false,
             newest: [0xFF; Object::SLOTS * 2],
         }
     }
@@ -41,7 +44,7 @@ impl Screen {
     }
 
     pub fn finish(&mut self, now: u64, lcd_on: bool) {
-        if std::mem::replace(&mut self.warmed_up, lcd_on) {
+        if std::mem::replace(&mut self.warmed_up, lcd_on) && !self.stopped {
             std::mem::swap(&mut self.drawing, &mut self.finished);
         } else if self.finished.lcd_on {
             self.finished = Frame::default();

@@ -256,19 +256,11 @@ impl Ppu {
         self.due = self.screen.switch_off().max(self.now + 1);
     }
 
-    /// `STOP` leaves the LCD blank (daid's `stop_instr`).
-    pub fn stop_clock(&mut self) {
-        if self.is_on() {
-            self.leave_shortcut();
-            self.switch_off();
-        }
-    }
-
-    /// `STOP` is over.
-    pub fn start_clock(&mut self) {
-        if self.registers.control.has(Control::LCD) && !self.is_on() {
-            self.switch_on();
-        }
+    /// `STOP` blanks the LCD (daid's `stop_instr`), but lines are still counted (DocBoy
+    /// `stop_trigger_interrupt`).
+    pub fn set_stopped(&mut self, now: u64, stopped: bool) {
+        self.sync(now);
+        self.screen.stopped = stopped;
     }
 
     /// The boot ROM hands over late in line 153 (GBMicrotest `poweron_stat`).

@@ -13,11 +13,13 @@ pub trait Bus {
     fn idle(&mut self);
 
     /// Reads an opcode or an operand.
+    #[inline(always)]
     fn fetch(&mut self, address: u16) -> u8 {
         self.read(address)
     }
 
     /// Reads data while the register that holds the address steps, as `POP` and `LD A,(HL+)` do.
+    #[inline(always)]
     fn read_stepping(&mut self, address: u16) -> u8 {
         self.read(address)
     }

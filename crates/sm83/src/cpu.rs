@@ -79,8 +79,11 @@ impl Cpu {
             Mode::Stopped if bus.button_held() => {
                 self.mode = Mode::Running;
                 bus.start_clock();
+                // The divider runs for an M-cycle before the CPU (DocBoy `stop_read_tima`).
+                bus.idle();
             }
-            Mode::Stopped | Mode::Locked => bus.idle(),
+            Mode::Stopped => _ = bus.sleep(),
+            Mode::Locked => bus.idle(),
         }
         Outcome::Plain
     }

@@ -78,11 +78,10 @@ impl Cpu {
         bus.write(self.grow_stack(), low);
     }
 
-    /// Only the first read counts as stepping for the OAM bug (blargg `8-instr_effect`).
     #[inline(always)]
     pub(crate) fn pop(&mut self, bus: &mut impl Bus) -> u16 {
         let low = bus.read_stepping(self.post_step(Pair::Sp, 1));
-        let high = bus.read(self.post_step(Pair::Sp, 1));
+        let high = bus.read_stepping(self.post_step(Pair::Sp, 1));
         u16::from_le_bytes([low, high])
     }
 

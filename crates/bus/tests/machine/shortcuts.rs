@@ -25,7 +25,7 @@ fn around(rng: &mut Rng, edges: &[u8]) -> u8 {
 fn random_step(program: Program, rng: &mut Rng) -> Program {
     // ADD A,E; RLCA; LD E,A: whatever was read leaves its mark on E.
     const LOG_A: [u8; 3] = [0x83, 0x07, 0x5F];
-    match rng.u8(..28) {
+    match rng.u8(..29) {
         0 | 1 => program.set(LCDC, rng.u8(..) | if rng.u8(..16) == 0 { 0 } else { 0x80 }),
         2 => program.set(STAT, rng.u8(..) & rng.u8(..)),
         3 => program.set(0x42 + rng.u8(..2), rng.u8(..)),
@@ -42,6 +42,7 @@ fn random_step(program: Program, rng: &mut Rng) -> Program {
         14 => program.store(rng.u16(0x8000..0xA000), rng.u8(..)),
         15 => program.store(rng.u16(0xFE00..0xFF00), around(rng, &[0, 8, 16, 167, 168])),
         16 => program.load(rng.u16(0x8000..)).code(&LOG_A),
+        27 => program.load(rng.u16(0xFE00..0xFF00)).code(&LOG_A),
         17 | 18 => program
             .get(around(rng, &[STAT, LY, IF, TIMA, SC]))
             .code(&LOG_A),
