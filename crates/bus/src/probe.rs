@@ -32,36 +32,36 @@ pub struct Access {
     pub is_write: bool,
 }
 
-/// A set of addresses.
+/// A set of addresses. It has a byte for each, since it is asked between any two instructions.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct AddressSet(Box<[u64; 1024]>);
+pub struct AddressSet(Box<[bool; 0x10000]>);
 
 impl Default for AddressSet {
     fn default() -> Self {
-        Self(Box::new([0; 1024]))
+        Self(Box::new([false; 0x10000]))
     }
 }
 
 impl AddressSet {
     /// Every address.
     pub fn all() -> Self {
-        Self(Box::new([u64::MAX; 1024]))
+        Self(Box::new([true; 0x10000]))
     }
 
     /// Adds an address.
     pub fn insert(&mut self, address: u16) {
-        self.0[usize::from(address / 64)] |= 1 << (address % 64);
+        self.0[usize::from(address)] = true;
     }
 
     /// Takes an address out.
     pub fn remove(&mut self, address: u16) {
-        self.0[usize::from(address / 64)] &= !(1 << (address % 64));
+        self.0[usize::from(address)] = false;
     }
 
     /// Whether an address is in the set.
     #[inline]
     pub fn contains(&self, address: u16) -> bool {
-        self.0[usize::from(address / 64)] >> (address % 64) & 1 != 0
+        self.0[usize::from(address)]
     }
 }
 
