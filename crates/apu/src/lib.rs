@@ -208,7 +208,7 @@ impl Apu {
     /// Dots until a volume, length or frequency may next change by itself.
     #[inline]
     fn until_event(&self) -> u32 {
-        self.sequencer.until_step().min(self.sweep.until_overflow())
+        self.sequencer.until_step().min(self.sweep.until_event())
     }
 
     /// Runs a stretch in which no volume, length or frequency changes, and whatever ends it.
@@ -219,12 +219,13 @@ impl Apu {
         self.host.run(2, &mut self.wave, dots);
         self.host.run(3, &mut self.noise, dots);
         self.pass_time(dots);
-        if self.sweep.advance(dots) {
-            self.pulse1.gate.close();
-            self.remix();
-        }
+        self.sweep.advance(dots);
         if self.sequencer.advance(dots) {
             self.step_sequencer();
+        }
+        // After the sequencer, whose step abandons a sum that is ready on the same dot.
+        if self.sweep.settle(&mut self.pulse1) {
+            self.remix();
         }
     }
 

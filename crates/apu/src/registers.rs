@@ -93,15 +93,15 @@ impl Apu {
     fn write_powered(&mut self, address: u16, value: u8) {
         let control = Control(value);
         match address {
-            NR10 => self.sweep.write(value, &mut self.pulse1.gate),
+            NR10 => self.sweep.write(value, &mut self.pulse1),
             NR11 => self.pulse1.duty = value >> 6,
             NR12 => self.pulse1.envelope.write(value, &mut self.pulse1.gate),
             NR13 => self.pulse1.frequency.write_low(value),
             NR14 => {
-                self.pulse1.write_control(control, self.sequencer);
                 if control.triggers() {
-                    self.sweep.trigger(self.pulse1.frequency, self.sequencer);
+                    self.sweep.trigger(self.pulse1.is_playing(), self.sequencer);
                 }
+                self.pulse1.write_control(control, self.sequencer);
             }
             NR21 => self.pulse2.duty = value >> 6,
             NR22 => self.pulse2.envelope.write(value, &mut self.pulse2.gate),

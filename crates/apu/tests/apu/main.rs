@@ -6,3 +6,4 @@ mod equivalence;
 mod registers;
 mod rig;
 mod sequencer;
+mod sweep;

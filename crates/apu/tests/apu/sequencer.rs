@@ -1,4 +1,4 @@
-//! Lengths, sweep and envelopes, to the cycle.
+//! Lengths and envelopes, to the cycle.
 
 use apu::Apu;
 
@@ -8,17 +8,6 @@ use crate::rig::*;
 fn play_for(rig: &mut Rig, clocks: u8) {
     rig.write(&[(NR12, 0xF0), (NR11, 64 - clocks)]);
     rig.write(&[(NR14, TRIGGER | USE_LENGTH)]);
-}
-
-fn sweeping(sweep: u8, frequency: u16) -> Rig {
-    let mut rig = Rig::new();
-    rig.write(&[(NR10, sweep), (NR12, 0xF0)]);
-    rig.trigger(0, frequency);
-    rig
-}
-
-fn frequency(rig: &Rig) -> u16 {
-    2048 - (131_072.0 / rig.apu.channels()[0].hertz).round() as u16
 }
 
 fn enveloped(envelope: u8) -> Rig {
@@ -92,65 +81,6 @@ fn nothing_counts_while_the_console_is_stopped() {
     rig.wait(SECOND + 100);
     rig.set_stopped(false);
     assert_eq!(rig.dots_until_stop(0), 3 * STEP);
-}
-
-#[test]
-fn the_sweep_adds_or_subtracts_at_its_pace() {
-    for (sweep, expected) in [(0x22, [0x100, 0x140, 0x190]), (0x2A, [0x100, 0xC0, 0x90])] {
-        let mut rig = sweeping(sweep, 0x100);
-        let seen = [7 * STEP - 4, 4, 8 * STEP].map(|dots| {
-            rig.wait(dots);
-            frequency(&rig)
-        });
-        assert_eq!(seen, expected);
-    }
-}
-
-#[test]
-fn the_sweep_ignores_frequency_writes_until_a_trigger() {
-    let mut rig = sweeping(0x12, 0x100);
-    rig.write(&[(NR13, 0xFF)]);
-    rig.wait(3 * STEP);
-    assert_eq!(frequency(&rig), 0x140);
-}
-
-#[test]
-fn an_overflow_stops_the_channel_once_the_sum_is_done() {
-    assert_eq!(sweeping(0x01, 0x556).dots_until_stop(0), 12);
-    assert_eq!(sweeping(0x10, 0x400).dots_until_stop(0), 3 * STEP + 4);
-    // The first sum fits, and the look-ahead after it does not.
-    assert_eq!(sweeping(0x17, 0x7F0).dots_until_stop(0), 3 * STEP + 32);
-}
-
-#[test]
-fn clearing_the_shift_in_time_averts_an_overflow() {
-    for (sweep, survives) in [(0x00, true), (0x11, false)] {
-        let mut rig = sweeping(0x17, 0x7F0);
-        rig.wait(3 * STEP + 4);
-        rig.write(&[(NR10, sweep)]);
-        rig.wait(STEP);
-        assert_eq!(rig.is_playing(0), survives);
-    }
-}
-
-#[test]
-fn a_trigger_one_cycle_before_a_sweep_step_misses_it() {
-    for (lead, stop_after) in [(8, 12), (4, 4 * STEP + 8)] {
-        let mut rig = Rig::new();
-        rig.wait(3 * STEP - lead);
-        rig.write(&[(NR10, 0x10), (NR12, 0xF0)]);
-        rig.trigger(0, 0x700);
-        assert_eq!(rig.dots_until_stop(0), stop_after);
-    }
-}
-
-#[test]
-fn leaving_subtraction_stops_the_channel_only_after_a_sum() {
-    for (sweep, survives) in [(0x18, true), (0x19, false)] {
-        let mut rig = sweeping(sweep, 0x100);
-        rig.write(&[(NR10, 0x11)]);
-        assert_eq!(rig.is_playing(0), survives);
-    }
 }
 
 #[test]
