@@ -7,22 +7,48 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig};
+use cpal::{BufferSize, FromSample, SampleFormat, SizedSample, StreamConfig};
 
 use super::queue::{Drain, Feed, queue};
 
-/// The device holds two blocks, which is the third of the latency that the queue leaves it.
-const BLOCKS_PER_LATENCY: u32 = 6;
+/// The device holds two blocks, and so half of the latency; the queue averages the other half.
+/// With much smaller blocks PulseAudio runs dry.
+const BLOCKS_PER_LATENCY: u32 = 4;
 /// A device that asks for nothing in this long is gone. PulseAudio can take two seconds to start.
 const STALL: Duration = Duration::from_secs(3);
+/// The same, for one that has raised an error since. Errors alone prove nothing: ALSA's PulseAudio
+/// plugin raises a burst of them whenever a healthy stream starts.
+const STALL_AFTER_ERROR: Duration = Duration::from_millis(400);
 /// A dead server raises errors as fast as they are handled, so each one waits this long.
-const ERROR_BACKOFF: Duration = Duration::from_millis(20);
+const ERROR_BACKOFF: Duration = Duration::from_millis(1);
 
 /// What the stream's callbacks tell its owner.
 #[derive(Default)]
 struct Signs {
     asked_for_sound: AtomicBool,
-    failed: AtomicBool,
+    is_erring: AtomicBool,
+}
+
+impl Signs {
+    fn note_block(&self) {
+        self.asked_for_sound.store(true, Relaxed);
+        self.is_erring.store(false, Relaxed);
+    }
+
+    fn note_error(&self) {
+        self.is_erring.store(true, Relaxed);
+    }
+
+    fn show_life(&self, last_heard: &mut Instant, now: Instant) -> bool {
+        if self.asked_for_sound.swap(false, Relaxed) {
+            *last_heard = now;
+        }
+        let patience = match self.is_erring.load(Relaxed) {
+            true => STALL_AFTER_ERROR,
+            false => STALL,
+        };
+        now - *last_heard < patience
+    }
 }
 
 /// A playing stream. Dropping it closes the device.
@@ -88,12 +114,9 @@ impl Stream {
         Ok((stream, feed))
     }
 
-    /// False once the device has failed, or has long stopped asking for sound.
+    /// False once the device has stopped asking for sound.
     pub fn is_alive(&mut self) -> bool {
-        if self.signs.asked_for_sound.swap(false, Relaxed) {
-            self.last_heard = Instant::now();
-        }
-        !self.signs.failed.load(Relaxed) && self.last_heard.elapsed() < STALL
+        self.signs.show_life(&mut self.last_heard, Instant::now())
     }
 }
 
@@ -108,18 +131,15 @@ fn build<T: SizedSample + FromSample<f32>>(
     let (opened, data_signs) = (Instant::now(), signs.clone());
     let on_data = move |block: &mut [T], _: &cpal::OutputCallbackInfo| {
         drain.fill(block, channels);
-        data_signs.asked_for_sound.store(true, Relaxed);
+        data_signs.note_block();
         let length = Duration::from_secs((block.len() / channels) as u64) / config.sample_rate;
         if let Some(wait) = governor.wait_after(length, opened.elapsed()) {
             thread::sleep(wait);
         }
     };
-    let on_error = move |error: cpal::Error| match error.kind() {
-        ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
-        _ => {
-            signs.failed.store(true, Relaxed);
-            thread::sleep(ERROR_BACKOFF);
-        }
+    let on_error = move |_| {
+        signs.note_error();
+        thread::sleep(ERROR_BACKOFF);
     };
     device.build_output_stream(config, on_data, on_error, Some(STALL))
 }
@@ -150,6 +170,21 @@ mod tests {
     use super::*;
 
     const BLOCK: Duration = Duration::from_millis(10);
+
+    #[test]
+    fn a_device_is_gone_when_it_stops_asking_for_sound_and_not_for_errors_alone() {
+        let (signs, start) = (Signs::default(), Instant::now());
+        let mut last_heard = start;
+        let mut is_alive_after = |time| signs.show_life(&mut last_heard, start + time);
+        (0..1000).for_each(|_| signs.note_error());
+        signs.note_block();
+        assert!(is_alive_after(Duration::ZERO) && is_alive_after(STALL_AFTER_ERROR));
+        assert!(!is_alive_after(STALL));
+
+        signs.note_block();
+        signs.note_error();
+        assert!(is_alive_after(STALL) && !is_alive_after(STALL + STALL_AFTER_ERROR));
+    }
 
     #[test]
     fn a_device_with_no_clock_is_held_to_real_time() {

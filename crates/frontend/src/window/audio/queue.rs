@@ -11,8 +11,8 @@ use std::time::Duration;
 use cpal::{FromSample, Sample};
 use rtrb::{Consumer, Producer, RingBuffer};
 
-/// How full the queue should be just after a frame's sound is added. The device's own buffer
-/// makes up the rest of the latency.
+/// How full the queue should be just after a frame's sound is added: as far from overflowing
+/// as from running dry before the next.
 const TARGET_FILL: f64 = 2.0 / 3.0;
 /// The most that rate control bends the pitch: a twelfth of a semitone.
 const MOST_CORRECTION: f64 = 0.005;
@@ -164,7 +164,7 @@ mod tests {
     /// to 5 ms late.
     fn play_five_minutes(rate: u32, error: f64) -> Feed {
         let (mut feed, mut drain) = queue(rate, LATENCY);
-        let mut block = vec![0i16; rate as usize / 120];
+        let mut block = vec![0i16; rate as usize / 80];
         let block_time = block.len() as f64 / (f64::from(rate) * (1.0 + error));
         let (mut device_time, mut owed) = (0.0, 0.0);
         for frame in 0..18_000 {
