@@ -9,8 +9,9 @@ use sm83::Registers;
 
 use crate::cartridge::Cartridge;
 use crate::divider::Divider;
+use crate::interrupts::IE;
 use crate::map::Bus;
-use crate::memory::Memory;
+use crate::memory::{HIGH_RAM, Memory, WORK_RAM_SIZE};
 
 /// The divider as $0100 is fetched (mooneye `boot_div`).
 const POST_BOOT_DIVIDER: u16 = 0xABCC;
@@ -38,8 +39,8 @@ fn noise<const N: usize>(seed: u32) -> [u8; N] {
 
 /// Work RAM's pages lean towards $00 and $FF in turn, the other way round in every second
 /// 2 KiB, and about one byte in eight has a stray bit.
-fn power_on_work_ram() -> [u8; 0x2000] {
-    let noise: [u8; 0x2000] = noise(1);
+fn power_on_work_ram() -> [u8; WORK_RAM_SIZE] {
+    let noise: [u8; WORK_RAM_SIZE] = noise(1);
     from_fn(|i| {
         let lean = if (i >> 8 ^ i >> 11) & 1 == 0 {
             0x00
@@ -94,7 +95,7 @@ pub(crate) fn post_boot_registers(cartridge: &Cartridge) -> Registers {
 impl Bus {
     pub fn power_on(cartridge: Cartridge, boot_rom: Option<Vec<u8>>) -> Self {
         let mut high_ram = noise(3);
-        high_ram[0x7F] = 0;
+        high_ram[usize::from(IE - HIGH_RAM)] = 0;
         Self {
             now: 0,
             cartridge,
@@ -114,7 +115,6 @@ impl Bus {
 
     pub fn post_boot(cartridge: Cartridge) -> Self {
         let mut bus = Self::power_on(cartridge, None);
-
         bus.ppu = Ppu::post_boot(post_boot_vram(&bus.cartridge), *bus.ppu.oam());
         bus.apu = Apu::post_boot(POST_BOOT_DIVIDER);
         bus.divider = Divider::reading(POST_BOOT_DIVIDER, 0);

@@ -6,8 +6,9 @@ use std::hint::cold_path;
 use sm83::{Outcome, Registers};
 
 use crate::cycles::Cycles;
+use crate::interrupts::IE;
 use crate::map::Bus;
-use crate::memory::{HIGH_RAM, WORK_RAM};
+use crate::memory::{ECHO_RAM, HIGH_RAM, WORK_RAM};
 use crate::{M_CYCLE, Machine};
 
 impl Machine {
@@ -67,7 +68,7 @@ impl sm83::Bus for Burst<'_> {
     #[inline(always)]
     fn write(&mut self, address: u16, value: u8) {
         if !self.bus.memory.try_write(address, value) {
-            if (HIGH_RAM..=0xFFFE).contains(&address) {
+            if (HIGH_RAM..IE).contains(&address) {
                 self.bus.memory.set_high_ram(address, value);
             } else {
                 cold_path();
@@ -122,10 +123,11 @@ impl Bus {
         self.write(address, value);
     }
 
+    /// Lets the CPU straight through to ROM or work RAM, unless DMA or the boot ROM is in the way.
     #[inline(always)]
     fn open_page(&mut self, address: u16) {
         match address {
-            0xE000.. => {}
+            ECHO_RAM.. => {}
             _ if self.dma.is_active() => {}
             ..0x8000 if self.boot_rom.is_none() => {
                 let contents = self.cartridge.rom_page(address);

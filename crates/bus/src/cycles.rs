@@ -2,7 +2,7 @@
 
 use crate::divider::Divider;
 use crate::interrupts::{ACKNOWLEDGE_DELAY, HALTED_SAMPLE_DELAY};
-use crate::map::Bus;
+use crate::map::{Bus, PPU_REGISTERS};
 use crate::{Access, M_CYCLE};
 
 /// The bus for one step, with a note of each data access for the probe.
@@ -80,6 +80,11 @@ impl sm83::Bus for Cycles<'_> {
 
     fn push_and_acknowledge(&mut self, address: u16, value: u8) -> Option<u8> {
         let acknowledged_at = self.bus.now + ACKNOWLEDGE_DELAY;
+        // Sampling runs the PPU up to now only if something is due, and a write that reaches the
+        // PPU can land a dot before that.
+        if self.bus.dma.is_active() || PPU_REGISTERS.contains(&address) {
+            self.bus.catch_up(self.bus.now);
+        }
         let pending = self.pending_interrupts();
         self.write(address, value);
         (pending != 0).then(|| {

@@ -3,6 +3,11 @@
 
 use serde::{Deserialize, Serialize};
 
+/// A time that no run reaches, with room to add a delay.
+pub(crate) const NEVER: u64 = u64::MAX / 2;
+/// DIV shows the count from this bit up.
+const DIV_SHIFT: u32 = 8;
+
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Divider {
     /// When it read zero, wrapping below time 0. `None` while `STOP` holds it there.
@@ -26,7 +31,13 @@ impl Divider {
 
     #[inline]
     pub fn div(self, now: u64) -> u8 {
-        (self.count(now) >> 8) as u8
+        (self.count(now) >> DIV_SHIFT) as u8
+    }
+
+    /// DIV steps as the bit below it falls.
+    #[inline]
+    pub fn div_holds_until(self, now: u64) -> u64 {
+        self.nth_fall(DIV_SHIFT - 1, now, 1)
     }
 
     #[inline]
@@ -52,6 +63,3 @@ impl Divider {
         self.count(now) <= now + u64::from(u16::MAX)
     }
 }
-
-/// A time that no run reaches, with room to add a delay.
-pub(crate) const NEVER: u64 = u64::MAX / 2;

@@ -6,7 +6,7 @@ use crate::M_CYCLE;
 use crate::divider::NEVER;
 use crate::interrupts::DMA_STARTED;
 use crate::map::Bus;
-use crate::memory::{HIGH_RAM, WORK_RAM};
+use crate::memory::{ECHO_RAM, HIGH_RAM, WORK_RAM};
 
 pub(crate) const DMA: u16 = 0xFF46;
 
@@ -48,12 +48,10 @@ impl Dma {
 
     /// DMA sees only the cartridge's bus from $E000 up, where work RAM echoes.
     fn source(&self, index: u8) -> u16 {
-        let page = if self.page >= 0xE0 {
-            self.page - 0x20
-        } else {
-            self.page
-        };
-        u16::from_be_bytes([page, index])
+        match u16::from_be_bytes([self.page, index]) {
+            address @ ECHO_RAM.. => address - (ECHO_RAM - WORK_RAM),
+            address => address,
+        }
     }
 
     /// When the buses are free again.
@@ -74,7 +72,7 @@ impl Dma {
     }
 
     pub fn is_valid(&self, now: u64) -> bool {
-        let soon = |transfer: Transfer| (now..=now + START_DELAY).contains(&transfer.due);
+        let soon = |transfer: Transfer| (now + 1..=now + START_DELAY).contains(&transfer.due);
         self.running
             .is_none_or(|transfer| soon(transfer) && (1..=LENGTH).contains(&transfer.index))
             && self
@@ -159,5 +157,20 @@ impl Bus {
             0xFF
         };
         self.ppu.poke_oam(source as u8, value & driven);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_transfer_that_should_have_started_is_not_valid() {
+        let starting_at = |due| Dma {
+            starting: Some(Transfer { index: 0, due }),
+            ..Dma::default()
+        };
+        let are_valid = [0, 4, 8, 12].map(|due| starting_at(due).is_valid(0));
+        assert_eq!(are_valid, [false, true, true, false]);
     }
 }

@@ -11,6 +11,8 @@ use crate::map::{Bus, Schedule};
 use crate::memory::HIGH_RAM;
 use crate::{Buttons, Cartridge, M_CYCLE};
 
+const BOOT_ROM_SIZE: usize = 256;
+
 /// A Game Boy with a cartridge in it. Between calls, every device is up to date.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Machine {
@@ -32,6 +34,8 @@ pub struct ShortcutCounts {
     pub busy_wait_dots: u64,
     /// Lines drawn in one pass.
     pub whole_lines: u64,
+    /// Dots of the other lines that were run a stretch at a time.
+    pub plain_run_dots: u64,
 }
 
 impl Machine {
@@ -41,7 +45,7 @@ impl Machine {
     }
 
     /// A console at power-on, about to run `boot_rom`.
-    pub fn with_boot_rom(cartridge: Cartridge, boot_rom: [u8; 256]) -> Self {
+    pub fn with_boot_rom(cartridge: Cartridge, boot_rom: [u8; BOOT_ROM_SIZE]) -> Self {
         Self::assemble(
             Registers::default(),
             Bus::power_on(cartridge, Some(boot_rom.into())),
@@ -61,9 +65,9 @@ impl Machine {
     pub fn set_reference(&mut self, reference: bool) {
         self.bus.schedule = Schedule {
             reference,
+            notices: self.bus.schedule.notices,
             ..Schedule::default()
         };
-
         self.bus.ppu.set_reference(reference);
         self.bus.apu.set_reference(reference);
     }
@@ -77,6 +81,7 @@ impl Machine {
     pub fn shortcut_counts(&self) -> ShortcutCounts {
         ShortcutCounts {
             whole_lines: self.bus.ppu.whole_lines(),
+            plain_run_dots: self.bus.ppu.plain_run_dots(),
             ..self.counts
         }
     }
@@ -129,7 +134,7 @@ impl Machine {
         self.cpu.ime
     }
 
-    /// Reads any address, past the PPU's and DMA's locks and with no side effects.
+    /// Reads any address, with no side effects, past the locks of the PPU, DMA and cartridge RAM.
     pub fn peek(&self, address: u16) -> u8 {
         self.bus.peek(address)
     }
@@ -143,11 +148,17 @@ impl Machine {
             0xA000..0xC000 => bus.cartridge.poke_ram(address, value),
             0xC000..0xFE00 => bus.memory.set_work_ram(address, value),
             0xFE00..=0xFEFF => bus.ppu.poke_oam(address as u8, value),
-            // A register's write takes time to land, so it gets an M-cycle of its own.
-            0xFF00..HIGH_RAM => sm83::Bus::write(&mut Cycles::new(bus), address, value),
+            0xFF00..HIGH_RAM => self.poke_register(address, value),
             HIGH_RAM.. => bus.memory.set_high_ram(address, value),
         }
         self.sync();
+    }
+
+    /// A register's write takes time to land, so it gets an M-cycle of its own.
+    fn poke_register(&mut self, address: u16, value: u8) {
+        let was_reported = self.reported_at == Some(self.bus.now);
+        sm83::Bus::write(&mut Cycles::new(&mut self.bus), address, value);
+        self.reported_at = was_reported.then_some(self.bus.now);
     }
 
     /// Video RAM, from $8000.
@@ -200,7 +211,10 @@ impl Machine {
         let (bus, now) = (&self.bus, self.bus.now);
         now < MAX_DOTS
             && now.is_multiple_of(M_CYCLE)
-            && bus.boot_rom.as_ref().is_none_or(|rom| rom.len() == 256)
+            && bus
+                .boot_rom
+                .as_ref()
+                .is_none_or(|rom| rom.len() == BOOT_ROM_SIZE)
             && bus.ppu.is_valid(now)
             && bus.divider.is_valid(now)
             && bus.timer.is_valid(now)

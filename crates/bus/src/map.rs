@@ -17,6 +17,8 @@ use crate::serial::{SB, SC, Serial};
 use crate::timer::{TAC, TIMA, Timer};
 
 const DIV: u16 = 0xFF04;
+/// With DMA in their midst.
+pub(crate) const PPU_REGISTERS: Range<u16> = 0xFF40..0xFF4C;
 const BOOT_ROM_OFF: u16 = 0xFF50;
 
 const OPEN_BUS: u8 = 0xFF;
@@ -58,7 +60,6 @@ pub(crate) struct Schedule {
     /// All that the CPU has read since this was last reset stays the same until this time. Any
     /// write sets it to 0.
     pub reads_hold_until: u64,
-
     /// What the probe has yet to be told.
     pub notices: u8,
 }
@@ -67,6 +68,7 @@ impl Bus {
     /// Any address, with no locks, no conflicts and no side effects.
     pub fn peek(&self, address: u16) -> u8 {
         match address {
+            0xA000..0xC000 => self.cartridge.peek_ram(address),
             ..0xFE00 => self.read_memory(address),
             0xFE00..=0xFEFF => self
                 .ppu
@@ -144,7 +146,7 @@ impl Bus {
                     self.serial.holds_until(self.divider, address),
                 )
             }
-            DIV => (self.divider.div(now), self.divider.nth_fall(7, now, 1)),
+            DIV => (self.divider.div(now), self.divider.div_holds_until(now)),
             TIMA..=TAC => {
                 self.timer.sync(self.divider, now);
                 (self.timer.read(address), 0)
@@ -164,7 +166,7 @@ impl Bus {
     #[inline(never)]
     pub fn write(&mut self, address: u16, value: u8) {
         let now = self.now;
-        if matches!(address, 0xFF40..0xFF4C) && address != DMA {
+        if PPU_REGISTERS.contains(&address) && address != DMA {
             // The write may land before this M-cycle's byte of DMA.
             self.sync_dma(now.saturating_sub(M_CYCLE));
             self.ppu.write_register(now, address, value);

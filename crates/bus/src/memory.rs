@@ -10,6 +10,8 @@ use serde_bytes::{ByteArray, Bytes};
 
 pub(crate) const WORK_RAM: u16 = 0xC000;
 pub(crate) const WORK_RAM_SIZE: usize = 0x2000;
+/// Work RAM again, as far as OAM.
+pub(crate) const ECHO_RAM: u16 = 0xE000;
 /// With IE as its last byte.
 pub(crate) const HIGH_RAM: u16 = 0xFF80;
 pub(crate) const HIGH_RAM_SIZE: usize = 0x80;

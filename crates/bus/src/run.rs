@@ -5,7 +5,6 @@ use sm83::{Mode, Outcome};
 
 use crate::cycles::Cycles;
 use crate::interrupts::DMA_STARTED;
-
 use crate::{Access, AddressSet, CONTINUE, Flow, M_CYCLE, Machine, Marker, Probe};
 
 /// Why a run returned.

@@ -9,7 +9,12 @@ pub(crate) const TIMA: u16 = 0xFF05;
 const TMA: u16 = 0xFF06;
 pub(crate) const TAC: u16 = 0xFF07;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+const ENABLED: u8 = 0x04;
+const RATE: u8 = 0x03;
+/// For each rate, the divider's bit whose fall counts.
+const TAPS: [u32; 4] = [9, 3, 5, 7];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Timer {
     now: u64,
     counter: u8,
@@ -22,11 +27,25 @@ pub(crate) struct Timer {
     requested: bool,
 }
 
+impl Default for Timer {
+    fn default() -> Self {
+        Self {
+            now: 0,
+            counter: 0,
+            modulo: 0,
+            control: 0,
+            reload_at: None,
+            reloaded_in: NEVER,
+            requested: false,
+        }
+    }
+}
+
 impl Timer {
     /// The divider's bit whose fall counts, if the timer is on.
     #[inline]
     fn tap(&self) -> Option<u32> {
-        (self.control & 4 != 0).then(|| [9, 3, 5, 7][usize::from(self.control & 3)])
+        (self.control & ENABLED != 0).then(|| TAPS[usize::from(self.control & RATE)])
     }
 
     #[inline]
@@ -82,7 +101,7 @@ impl Timer {
         match address {
             TIMA => self.counter,
             TMA => self.modulo,
-            _ => self.control | 0xF8,
+            _ => self.control | !(ENABLED | RATE),
         }
     }
 
@@ -95,7 +114,7 @@ impl Timer {
             TMA => self.modulo = value,
             _ => {
                 let before = self.input(divider);
-                self.control = value & 7;
+                self.control = value & (ENABLED | RATE);
                 if before && !self.input(divider) {
                     self.count();
                 }

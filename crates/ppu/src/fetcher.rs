@@ -13,7 +13,7 @@ const READ_LOW: u8 = 3;
 const READ_HIGH: u8 = 5;
 
 /// Fetches a row of a background or window tile, and holds it until the pipeline takes it.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct TileFetcher {
     pub dot: u8,
     tile: u8,
@@ -21,7 +21,7 @@ pub(crate) struct TileFetcher {
 }
 
 /// Fetches a row of an object while the pipeline stands still.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct ObjectFetcher {
     pub dot: u8,
     planes: [u8; 2],

@@ -2,12 +2,14 @@
 //!
 //! Time is a count of dots that never goes back. The PPU runs only when asked to catch up, and
 //! [`Ppu::next_event`] says how long it may be left alone. The dot-by-dot `pipeline` is the
-//! specification of drawing; `whole_line` is the shortcut for lines that nothing disturbs.
+//! specification of drawing; `whole_line` is the shortcut for lines that nothing disturbs, and
+//! `pipeline::plain_run` the one for the quiet stretches of the others.
 
 #![forbid(unsafe_code)]
 
 mod cell;
 mod fetcher;
+mod forecast;
 mod frame;
 mod memory;
 mod oam_bug;
@@ -19,13 +21,13 @@ mod row;
 mod scan;
 mod screen;
 mod stat;
+mod status;
 mod timing;
 mod whole_line;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use frame::{Frame, HEIGHT, RgbPalette, Source, WIDTH};
-
 pub use object::{DrawnObject, Object};
 pub use timing::DOTS_PER_FRAME;
 
@@ -88,6 +90,8 @@ pub struct Ppu {
     reference: bool,
     #[serde(skip)]
     whole_lines: u64,
+    #[serde(skip)]
+    plain_run_dots: u64,
 }
 
 impl Ppu {
@@ -114,6 +118,7 @@ impl Ppu {
             tile_cells: TileCells::default(),
             reference: false,
             whole_lines: 0,
+            plain_run_dots: 0,
         }
     }
 
@@ -135,9 +140,14 @@ impl Ppu {
         self.leave_shortcut();
     }
 
-    /// How many lines the shortcut has drawn.
+    /// How many lines were drawn in one pass.
     pub fn whole_lines(&self) -> u64 {
         self.whole_lines
+    }
+
+    /// How many dots of disturbed lines were run a stretch at a time.
+    pub fn plain_run_dots(&self) -> u64 {
+        self.plain_run_dots
     }
 
     /// The last finished picture.
@@ -157,7 +167,9 @@ impl Ppu {
             && self.scan.is_valid()
             && self.pipeline.is_valid(&self.scan)
             && self.screen.is_valid()
-            && self.dma_index.is_none_or(|index| index < 160)
+            && self
+                .dma_index
+                .is_none_or(|index| usize::from(index) < self.oam.len())
     }
 }
 

@@ -3,7 +3,7 @@
 
 use crate::Ppu;
 use crate::oam_bug::OamAccess;
-use crate::timing::DRAW_DOT;
+use crate::timing::{DRAW_DOT, M_CYCLE};
 
 /// What a locked memory reads as.
 const LOCKED: u8 = 0xFF;
@@ -60,8 +60,8 @@ impl Ppu {
         }
     }
 
-    /// The CPU writes $FE00 to $FEFF. Writes get through, with the OAM bug, in the scan's first and last
-    /// M-cycles.
+    /// The CPU writes $FE00 to $FEFF. In the scan's first and last M-cycles a write gets through,
+    /// with the OAM bug.
     pub fn write_oam(&mut self, now: u64, index: u8, value: u8) {
         self.sync(now);
         let is_scanning = self.corrupt_oam(index, OamAccess::Write(value));
@@ -95,9 +95,9 @@ impl Ppu {
         let Some((&last, earlier)) = bytes.split_last() else {
             return;
         };
-        let time_of = |offset: usize| now + offset as u64 * 4;
+        let time_of = |offset: usize| now + offset as u64 * M_CYCLE;
         self.sync(now - 1);
-        if self.reference || self.reads_oam_before(time_of(earlier.len())) {
+        if self.reference || self.reads_oam_by(time_of(earlier.len())) {
             for (offset, &byte) in earlier.iter().enumerate() {
                 self.dma_write(time_of(offset), first_index + offset as u8, byte);
             }

@@ -4,6 +4,7 @@
 //! the last row's bits on the lines, so rows that open take them on. In one word, several rows
 //! pull against each other. The patterns are those of DocBoy's `oam_bug` tests.
 
+use crate::timing::M_CYCLE;
 use crate::{Oam, Ppu};
 
 type Row = [u16; 4];
@@ -32,7 +33,7 @@ impl Ppu {
         if !self.is_scanning() || self.dma_index.is_some() {
             return false;
         }
-        let opening = (self.dot() / 4) as usize;
+        let opening = (self.dot() / M_CYCLE) as usize;
         let index = usize::from(index);
         let mut rows = to_rows(&self.oam);
         match (opening, access) {

@@ -3,6 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Vram;
+use crate::pipeline::FIRST_X;
+
+/// The Y of an object whose top row is on the first line.
+pub(crate) const FIRST_Y: u8 = 16;
 
 /// One of OAM's forty entries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -31,13 +35,13 @@ impl Object {
     /// The left edge in screen pixels.
     #[inline]
     pub fn left(self) -> i32 {
-        i32::from(self.x) - 8
+        i32::from(self.x) - i32::from(FIRST_X)
     }
 
     /// The top edge in screen pixels.
     #[inline]
     pub fn top(self) -> i32 {
-        i32::from(self.y) - 16
+        i32::from(self.y) - i32::from(FIRST_Y)
     }
 
     /// Whether background colours 1 to 3 hide it.
@@ -67,7 +71,7 @@ impl Object {
     /// Which of its rows falls on `line`. That is its height or more if none does.
     #[inline]
     pub(crate) fn row_on(self, line: u8) -> u8 {
-        (line + 16).wrapping_sub(self.y)
+        (line + FIRST_Y).wrapping_sub(self.y)
     }
 
     /// One bit plane of its row on `line`, leftmost pixel in bit 7.

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::object::FIRST_Y;
 use crate::pipeline::LAST_X;
-
 use crate::{HEIGHT, Oam, Object, Ppu};
 
 const MAX_PER_LINE: usize = 10;
+const DOTS_PER_SLOT: u64 = 2;
 const SLOTS: u8 = Object::SLOTS as u8;
 
 /// An object that the scan picked.
@@ -51,7 +52,7 @@ impl Scan {
         self.next_slot = SLOTS;
     }
 
-    /// From left to right once the scan is over, which is also the order of priority.
+    /// From left to right, which is also the order of priority.
     #[inline]
     pub fn objects(&self) -> &[Found] {
         &self.found[..self.count.into()]
@@ -88,6 +89,7 @@ impl Scan {
 
     pub fn is_valid(&self) -> bool {
         usize::from(self.count) <= MAX_PER_LINE
+            && self.objects().is_sorted_by_key(|found| found.object.x)
             && self.next_slot <= SLOTS
             && self.dropped >> SLOTS == 0
             && self.found.iter().all(|found| found.slot < SLOTS)
@@ -127,7 +129,7 @@ impl LineIndex {
         let Some(height) = self.height else { return };
         let line_of = |row: u8| {
             (usize::from(y) + usize::from(row))
-                .saturating_sub(16)
+                .saturating_sub(FIRST_Y.into())
                 .min(HEIGHT)
         };
         for slots in &mut self.slots[line_of(0)..line_of(height)] {
@@ -150,16 +152,20 @@ impl Ppu {
     /// The scan is put off until something that it reads is about to change; then this is called.
     pub(crate) fn catch_up_scan(&mut self) {
         if self.is_scanning() {
-            self.scan_up_to((self.dot() / 2) as u8);
+            self.scan_up_to(self.slot_at_dot());
         }
     }
 
     /// While the CPU has OAM's address lines, two entries go unread (DocBoy
     /// `oam_scan_blocked_by_cpu_write`).
     pub(crate) fn blind_scan(&mut self) {
-        let slot = (self.dot() / 2) as u8;
+        let slot = self.slot_at_dot();
         self.scan_up_to(slot - 1);
         self.scan_entries(slot + 1, false);
+    }
+
+    fn slot_at_dot(&self) -> u8 {
+        (self.dot() / DOTS_PER_SLOT) as u8
     }
 
     fn scan_up_to(&mut self, end: u8) {
@@ -174,7 +180,7 @@ impl Ppu {
             if can_read {
                 self.scan.latch = position(&self.oam, slot);
             }
-            if (self.line + 16).wrapping_sub(self.scan.latch[0]) < height {
+            if (self.line + FIRST_Y).wrapping_sub(self.scan.latch[0]) < height {
                 self.scan.pick(slot, self.scan.latch);
             }
             self.scan.next_slot += 1;
@@ -198,5 +204,20 @@ impl Ppu {
         }
         self.scan.latch = position(&self.oam, SLOTS - 1);
         self.scan.next_slot = SLOTS;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn objects_out_of_order_are_no_state_of_a_scan() {
+        let mut scan = Scan::default();
+        scan.pick(0, [16, 50]);
+        scan.pick(1, [16, 20]);
+        assert!(scan.is_valid());
+        scan.objects_mut().reverse();
+        assert!(!scan.is_valid());
     }
 }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Ppu, signal};
+
 pub(crate) const HBLANK: u8 = 0x08;
 pub(crate) const VBLANK: u8 = 0x10;
 /// A short pulse as LY steps, not the whole of mode 2.
@@ -34,6 +36,32 @@ impl Stat {
             LY_MATCH
         } else {
             0
+        }
+    }
+}
+
+impl Ppu {
+    pub(crate) fn compare_ly(&mut self) {
+        self.set_sources(LY_MATCH, self.stat.comparison());
+    }
+
+    /// Gives the sources in `mask` their `levels`.
+    #[inline]
+    pub(crate) fn set_sources(&mut self, mask: u8, levels: u8) {
+        let change = |stat: &mut Stat| stat.sources = stat.sources & !mask | levels;
+        if self.stat.enabled & levels == 0 {
+            change(&mut self.stat);
+        } else {
+            self.change_stat(change);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn change_stat(&mut self, change: impl FnOnce(&mut Stat)) {
+        let was_high = self.stat.is_high();
+        change(&mut self.stat);
+        if !was_high && self.stat.is_high() {
+            self.signals |= signal::STAT;
         }
     }
 }

@@ -5,25 +5,24 @@ use serde::{Deserialize, Serialize};
 
 use crate::pipeline::{Pipeline, Window};
 use crate::registers::Control;
-use crate::stat::{self, Stat};
-use crate::{HEIGHT, Ppu, signal};
+use crate::{HEIGHT, Ppu, signal, stat};
 
-const DOTS_PER_LINE: u64 = 456;
-const FIRST_VBLANK_LINE: u8 = HEIGHT as u8;
-const LAST_LINE: u8 = 153;
+/// The dots of one of the CPU's bus cycles.
+pub(crate) const M_CYCLE: u64 = 4;
+pub(crate) const DOTS_PER_LINE: u64 = 456;
+pub(crate) const FIRST_VBLANK_LINE: u8 = HEIGHT as u8;
+pub(crate) const LAST_LINE: u8 = 153;
 /// The length of a frame.
 pub const DOTS_PER_FRAME: u64 = DOTS_PER_LINE * (LAST_LINE as u64 + 1);
 
 /// Modes and the LY comparison follow LY by two dots, so the CPU sees them an M-cycle after it.
-const MODE_CHANGE_DOT: u64 = 2;
+pub(crate) const MODE_CHANGE_DOT: u64 = 2;
 /// The STAT source of mode 2 is a pulse that ends here.
 const PULSE_END_DOT: u64 = 4;
 /// The OAM scan ends and the pipeline starts.
 pub(crate) const DRAW_DOT: u64 = 80;
-/// LY reads 153 for one M-cycle, then 0.
-const LY_WRAP_DOT: u64 = 4;
-/// The comparator sees that 0 an M-cycle later still.
-const COMPARED_LY_WRAP_DOT: u64 = 8;
+/// On line 153 the comparator sees LY as 0 from here, an M-cycle after the CPU does.
+pub(crate) const COMPARED_LY_WRAP_DOT: u64 = 8;
 /// The first line starts as if this much of it had passed (mooneye `lcdon_timing`).
 const LCD_ON_DOT: u64 = 4;
 /// It draws this much late (GBMicrotest `int_hblank_nops_scx0` to `scx7`).
@@ -43,15 +42,6 @@ pub(crate) enum Event {
     CompareWrappedLy,
     /// The LCD is off, and shows a blank picture once a frame.
     BlankPicture,
-}
-
-/// The mode that STAT shows.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Mode {
-    HBlank,
-    VBlank,
-    Scan,
-    Draw,
 }
 
 impl Ppu {
@@ -170,7 +160,8 @@ impl Ppu {
         self.schedule(Event::StartDrawing, DRAW_DOT);
     }
 
-    fn draw_dot(&self) -> u64 {
+    /// The dot on which this line's pipeline starts.
+    pub(crate) fn draw_dot(&self) -> u64 {
         if self.first_line {
             DRAW_DOT + FIRST_LINE_DELAY
         } else {
@@ -203,16 +194,23 @@ impl Ppu {
         }
     }
 
+    /// When the last dot of this line is. Writes can stall the pipeline without end, but they
+    /// cannot hold LY back, so drawing is abandoned there.
+    #[inline]
+    pub(crate) fn end_of_line(&self) -> u64 {
+        self.line_start.wrapping_add(DOTS_PER_LINE - 1)
+    }
+
     #[inline(never)]
     fn draw_dots(&mut self, to: u64) {
+        let to = to.min(self.end_of_line());
         match self.run_pipeline(to - self.due + 1) {
-            Some(dots) => {
-                self.now += dots - 1;
-                self.pipeline = Pipeline::default();
-                self.finish_drawing();
-            }
-            None => self.due = to + 1,
+            Some(dots) => self.now += dots - 1,
+            None if to == self.end_of_line() => self.now = to,
+            None => return self.due = to + 1,
         }
+        self.pipeline = Pipeline::default();
+        self.finish_drawing();
     }
 
     #[inline(always)]
@@ -278,10 +276,6 @@ impl Ppu {
         matches!(self.event, Event::ChangeMode | Event::CompareWrappedLy)
     }
 
-    pub(crate) fn compare_ly(&mut self) {
-        self.set_sources(stat::LY_MATCH, self.stat.comparison());
-    }
-
     /// Once LY has met WY with the window enabled, WY has no say until the next frame.
     pub(crate) fn compare_wy(&mut self) {
         let registers = &self.registers;
@@ -290,163 +284,6 @@ impl Ppu {
             && self.is_visible_line()
         {
             self.window.y_matched = true;
-        }
-    }
-
-    #[inline]
-    pub(crate) fn set_sources(&mut self, mask: u8, levels: u8) {
-        let change = |stat: &mut Stat| stat.sources = stat.sources & !mask | levels;
-        if self.stat.enabled & levels == 0 {
-            change(&mut self.stat);
-        } else {
-            self.change_stat(change);
-        }
-    }
-
-    #[inline]
-    pub(crate) fn change_stat(&mut self, change: impl FnOnce(&mut Stat)) {
-        let was_high = self.stat.is_high();
-        change(&mut self.stat);
-        if !was_high && self.stat.is_high() {
-            self.signals |= signal::STAT;
-        }
-    }
-
-    #[inline]
-    pub(crate) fn is_on(&self) -> bool {
-        self.event != Event::BlankPicture
-    }
-
-    #[inline]
-    pub(crate) fn is_visible_line(&self) -> bool {
-        self.is_on() && self.line < FIRST_VBLANK_LINE
-    }
-
-    #[inline]
-    pub(crate) fn dot(&self) -> u64 {
-        self.now.wrapping_sub(self.line_start)
-    }
-
-    #[inline]
-    pub(crate) fn ly(&self) -> u8 {
-        if self.line == LAST_LINE && self.dot() >= LY_WRAP_DOT {
-            0
-        } else {
-            self.line
-        }
-    }
-
-    /// Whether OAM is being scanned, from LY's step to the pipeline's start.
-    #[inline]
-    pub(crate) fn is_scanning(&self) -> bool {
-        self.is_visible_line() && !self.first_line && self.dot() <= DRAW_DOT
-    }
-
-    /// Mode 3 shows from the pipeline's second dot, and no longer on its last.
-    #[inline]
-    pub(crate) fn is_drawing(&self) -> bool {
-        match self.event {
-            Event::DrawWholeLine => self.dot() > self.draw_dot() && self.now + 1 < self.due,
-            Event::DrawDot => self.dot() > self.draw_dot() && !self.is_on_last_dot(),
-            _ => false,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn mode(&self) -> Mode {
-        let changing = self.dot() < MODE_CHANGE_DOT && self.line <= FIRST_VBLANK_LINE;
-        if !self.is_on() || changing {
-            Mode::HBlank
-        } else if self.line >= FIRST_VBLANK_LINE {
-            Mode::VBlank
-        } else if self.is_drawing() {
-            Mode::Draw
-        } else if self.is_scanning() && self.dma_index.is_none() {
-            Mode::Scan
-        } else {
-            Mode::HBlank
-        }
-    }
-
-    /// When `dot` of `line` next comes round, after the present line.
-    #[inline]
-    fn next_time_of(&self, line: u8, dot: u64) -> u64 {
-        let ahead = if line > self.line {
-            line - self.line
-        } else {
-            LAST_LINE + 1 - (self.line - line)
-        };
-        self.line_start
-            .wrapping_add(u64::from(ahead) * DOTS_PER_LINE + dot)
-    }
-
-    pub(crate) fn reads_oam_before(&self, time: u64) -> bool {
-        self.is_visible_line() || self.is_on() && self.next_time_of(0, 0) <= time
-    }
-
-    /// No signal is raised before this time, unless a register is written.
-    #[inline]
-    pub fn next_event(&self) -> u64 {
-        if !self.is_on() {
-            return self.due;
-        }
-        // Every line that signals anything does so within its first few events.
-        if !matches!(
-            self.event,
-            Event::StepLy
-                | Event::StartDrawing
-                | Event::EndPulse
-                | Event::DrawDot
-                | Event::DrawWholeLine
-        ) {
-            return self.due;
-        }
-        let visible = self.line < FIRST_VBLANK_LINE;
-        let enabled = self.stat.enabled;
-        if visible && enabled & stat::HBLANK != 0 {
-            return self.earliest_hblank().unwrap_or(self.due + DRAW_DOT);
-        }
-        let (line, dot) = match self.stat.lyc {
-            _ if visible && enabled & stat::LINE_START != 0 => (self.line + 1, 0),
-            0 if !visible && enabled & stat::LY_MATCH != 0 && self.line < LAST_LINE => {
-                (LAST_LINE, COMPARED_LY_WRAP_DOT)
-            }
-            _ if visible => (FIRST_VBLANK_LINE, MODE_CHANGE_DOT),
-            _ => (0, 0),
-        };
-        let mut earliest = self.next_time_of(line, dot);
-        if enabled & stat::LY_MATCH != 0 && self.stat.lyc <= LAST_LINE {
-            earliest = earliest.min(self.next_time_of(self.stat.lyc, MODE_CHANGE_DOT));
-        }
-        earliest
-    }
-
-    fn earliest_hblank(&self) -> Option<u64> {
-        Some(match self.event {
-            Event::DrawDot => self.now + self.pipeline.pixels_left(),
-            Event::EndPulse | Event::StartDrawing => self
-                .line_start
-                .wrapping_add(DRAW_DOT + crate::whole_line::SHORTEST_LINE),
-            _ => self.due,
-        })
-    }
-
-    /// LY reads the same until this time.
-    pub(crate) fn ly_holds_until(&self) -> u64 {
-        match self.event {
-            Event::BlankPicture => u64::MAX,
-            _ if self.ly() == LAST_LINE => self.now + 1,
-            _ => self.line_start.wrapping_add(DOTS_PER_LINE),
-        }
-    }
-
-    /// STAT reads the same until this time.
-    pub(crate) fn stat_holds_until(&self) -> u64 {
-        match self.event {
-            Event::DrawDot | Event::DrawWholeLine if !self.is_drawing() => self.now + 1,
-            Event::DrawDot => self.now + self.pipeline.pixels_left() - 1,
-            Event::DrawWholeLine => self.due - 1,
-            _ => self.due,
         }
     }
 
@@ -467,10 +304,24 @@ impl Ppu {
             Event::CompareWrappedLy => due_dot == COMPARED_LY_WRAP_DOT + MODE_CHANGE_DOT,
         };
         event_fits
+            && (self.event == Event::DrawDot || self.pipeline == Pipeline::default())
             && self.line <= LAST_LINE
             && (!self.is_on() || self.dot() < DOTS_PER_LINE)
             && self.now == now
             && (1..=DOTS_PER_FRAME).contains(&self.due.wrapping_sub(now))
             && self.screen.finished_at <= now
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn outside_mode_3_only_an_empty_pipeline_is_valid() {
+        let mut ppu = Ppu::post_boot([0; _], [0; _]);
+        assert!(ppu.is_valid(0));
+        ppu.pipeline.x = 1;
+        assert!(!ppu.is_valid(0));
     }
 }

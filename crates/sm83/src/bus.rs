@@ -1,7 +1,7 @@
 //! What the CPU needs from the rest of the console.
 
-/// The CPU's view of the console. Each of the first seven methods takes one M-cycle; the rest
-/// take no time.
+/// The CPU's view of the console. The methods up to
+/// [`push_and_acknowledge`](Self::push_and_acknowledge) take one M-cycle each; the rest take no time.
 pub trait Bus {
     /// Reads data.
     fn read(&mut self, address: u16) -> u8;
@@ -18,12 +18,6 @@ pub trait Bus {
         self.read(address)
     }
 
-    /// Reads data while the register that holds the address steps, as `POP` and `LD A,(HL+)` do.
-    #[inline(always)]
-    fn read_stepping(&mut self, address: u16) -> u8 {
-        self.read(address)
-    }
-
     /// Drives an address with neither a read nor a write, as `INC rr` does. OAM notices.
     fn drive(&mut self, _address: u16) {
         self.idle();
@@ -35,9 +29,6 @@ pub trait Bus {
         self.pending_interrupts() != 0
     }
 
-    /// The interrupts that are both requested and enabled.
-    fn pending_interrupts(&mut self) -> u8;
-
     /// Pushes the low byte of PC in an interrupt's last cycle, and takes the most urgent interrupt
     /// pending by then, if any: clears its request and gives its number.
     fn push_and_acknowledge(&mut self, address: u16, value: u8) -> Option<u8> {
@@ -45,6 +36,9 @@ pub trait Bus {
         self.write(address, value);
         (pending != 0).then(|| pending.trailing_zeros() as u8)
     }
+
+    /// The interrupts that are both requested and enabled.
+    fn pending_interrupts(&mut self) -> u8;
 
     /// Whether a button in a selected row is held, which prevents and ends `STOP`.
     fn button_held(&mut self) -> bool {

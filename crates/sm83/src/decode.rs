@@ -90,8 +90,8 @@ impl Cpu {
             (0, 4, 2) => bus.write(self.post_step(Pair::Hl, 1), a),
             (0, 6, 2) => bus.write(self.post_step(Pair::Hl, -1), a),
             (0, 1 | 3, 2) => self.registers.a = bus.read(self.registers.pair(pair)),
-            (0, 5, 2) => self.registers.a = bus.read_stepping(self.post_step(Pair::Hl, 1)),
-            (0, 7, 2) => self.registers.a = bus.read_stepping(self.post_step(Pair::Hl, -1)),
+            (0, 5, 2) => self.registers.a = bus.read(self.post_step(Pair::Hl, 1)),
+            (0, 7, 2) => self.registers.a = bus.read(self.post_step(Pair::Hl, -1)),
             (3, 4, 0) | (3, 4 | 5, 2) => {
                 let address = self.direct_address(bus, y, z);
                 bus.write(address, a);

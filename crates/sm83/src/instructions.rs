@@ -80,8 +80,8 @@ impl Cpu {
 
     #[inline(always)]
     pub(crate) fn pop(&mut self, bus: &mut impl Bus) -> u16 {
-        let low = bus.read_stepping(self.post_step(Pair::Sp, 1));
-        let high = bus.read_stepping(self.post_step(Pair::Sp, 1));
+        let low = bus.read(self.post_step(Pair::Sp, 1));
+        let high = bus.read(self.post_step(Pair::Sp, 1));
         u16::from_le_bytes([low, high])
     }
 

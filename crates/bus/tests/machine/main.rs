@@ -5,6 +5,7 @@ mod dma;
 mod interrupts;
 mod probe;
 mod program;
+mod random;
 mod serial;
 mod shortcuts;
 mod timer;

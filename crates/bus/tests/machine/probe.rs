@@ -66,3 +66,34 @@ fn there_is_a_picture_each_frame_with_the_lcd_on_or_off() {
         assert_eq!(machine.picture().lcd_on(), control != 0);
     }
 }
+
+#[test]
+fn a_poke_at_a_break_does_not_report_the_instruction_again() {
+    let (mut machine, mut log) = (Program::new().nops(1).machine(), Log::default());
+    log.watched.insert(START);
+    assert_eq!(machine.run_frame(&mut log), Stop::Probe);
+    machine.poke(0xFF47, 0xE4);
+    assert_eq!(machine.run_frame(&mut log), Stop::FrameEnd);
+    assert_eq!(log.instructions, [START]);
+}
+
+#[test]
+fn a_change_of_mode_loses_no_notice() {
+    let (mut machine, mut log) = (Program::new().machine(), Log::default());
+    machine.poke(0xFF40, 0);
+    machine.poke(0xFF40, 0x91);
+    machine.set_reference(true);
+    machine.run_frame(&mut log);
+    assert_eq!(log.starts.len(), 2, "one at once, and one a frame later");
+}
+
+#[test]
+fn a_peek_sees_a_poke_in_cartridge_ram_that_the_game_has_shut() {
+    const TYPE_AND_SIZES: u16 = 0x0147;
+    const MBC1_WITH_RAM: [u8; 3] = [0x02, 0, 2];
+    let program = Program::new().data(TYPE_AND_SIZES, &MBC1_WITH_RAM);
+    let mut machine = program.load(0xA123).machine();
+    machine.poke(0xA123, 7);
+    assert_eq!(machine.peek(0xA123), 7);
+    assert_eq!(finish(machine).registers().a, 0xFF);
+}

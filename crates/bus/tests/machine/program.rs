@@ -10,21 +10,30 @@ pub const TIMA: u8 = 0x05;
 pub const TMA: u8 = 0x06;
 pub const TAC: u8 = 0x07;
 pub const IF: u8 = 0x0F;
+pub const NR10: u8 = 0x10;
 pub const LCDC: u8 = 0x40;
 pub const STAT: u8 = 0x41;
+pub const SCY: u8 = 0x42;
 pub const SCX: u8 = 0x43;
 pub const LY: u8 = 0x44;
+pub const LYC: u8 = 0x45;
 pub const DMA: u8 = 0x46;
+pub const BGP: u8 = 0x47;
+pub const WY: u8 = 0x4A;
+pub const WX: u8 = 0x4B;
 pub const IE: u8 = 0xFF;
 
 pub const NOP: u8 = 0x00;
 pub const STOP: u8 = 0x10;
 pub const JR_NZ: u8 = 0x20;
+pub const LD_SP: u8 = 0x31;
 pub const INC_A: u8 = 0x3C;
 pub const LD_A: u8 = 0x3E;
 pub const LD_B_B: u8 = 0x40;
 pub const HALT: u8 = 0x76;
 pub const JP: u8 = 0xC3;
+pub const RET: u8 = 0xC9;
+pub const CALL: u8 = 0xCD;
 pub const RETI: u8 = 0xD9;
 pub const DI: u8 = 0xF3;
 pub const EI: u8 = 0xFB;
@@ -58,6 +67,11 @@ impl Program {
         self
     }
 
+    /// An instruction whose operand is an address.
+    pub fn with_address(self, opcode: u8, address: u16) -> Self {
+        self.code(&[opcode]).code(&address.to_le_bytes())
+    }
+
     pub fn nops(self, count: usize) -> Self {
         self.code(&vec![NOP; count])
     }
@@ -74,14 +88,12 @@ impl Program {
 
     /// Six M-cycles, the last of which writes.
     pub fn store(self, address: u16, value: u8) -> Self {
-        let [low, high] = address.to_le_bytes();
-        self.code(&[LD_A, value, 0xEA, low, high])
+        self.code(&[LD_A, value]).with_address(0xEA, address)
     }
 
     /// Four M-cycles, the last of which reads into A.
     pub fn load(self, address: u16) -> Self {
-        let [low, high] = address.to_le_bytes();
-        self.code(&[0xFA, low, high])
+        self.with_address(0xFA, address)
     }
 
     /// Spins until the register's bits under `mask` equal `value`.
@@ -94,15 +106,20 @@ impl Program {
         START + self.code.len() as u16
     }
 
-    /// The console about to run it. The program ends in `LD B,B` and an empty loop.
+    /// The code alone, to be put anywhere.
+    pub fn bytes(self) -> Vec<u8> {
+        self.code
+    }
+
+    /// Its ROM, in which it ends in `LD B,B` and an empty loop.
+    pub fn rom(self) -> Vec<u8> {
+        let code = self.clone().code(&[LD_B_B, 0x18, 0xFE]).code;
+        self.data(START, &code).rom
+    }
+
+    /// The console about to run it.
     pub fn machine(self) -> Machine {
-        let Self { rom, code } = self.code(&[LD_B_B, 0x18, 0xFE]);
-        let program = Self {
-            rom,
-            code: Vec::new(),
-        }
-        .data(START, &code);
-        Machine::new(Cartridge::new(program.rom).unwrap())
+        Machine::new(Cartridge::new(self.rom()).unwrap())
     }
 
     /// The console about to run it from RAM at `address`, out of DMA's way.

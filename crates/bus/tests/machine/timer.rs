@@ -66,3 +66,12 @@ fn dropping_the_input_counts() {
         assert_eq!(slow(150).set(register, 0).get(TIMA).result(), 1);
     }
 }
+
+#[test]
+fn the_first_instant_is_no_reload() {
+    for (address, counter) in [(0xFF05, 7), (0xFF06, 0)] {
+        let mut machine = Program::new().machine();
+        machine.poke(address, 7);
+        assert_eq!(machine.peek(0xFF05), counter);
+    }
+}

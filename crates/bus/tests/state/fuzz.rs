@@ -91,6 +91,7 @@ fn states_altered_behind_a_right_checksum_run_or_are_refused() {
             }
             fix_checksum(&mut altered);
             if machine.load_state(&altered).is_ok() {
+                machine.set_reference(rng.u8(..4) == 0);
                 exercise(&mut machine, &mut rng, 1);
                 ran += 1;
             } else {

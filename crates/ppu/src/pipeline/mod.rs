@@ -60,7 +60,7 @@ impl Window {
 }
 
 /// The next eight object pixels, leftmost in bit 7.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 struct ObjectFifo {
     planes: [u8; 2],
     /// For each pixel, leftmost in the top four bits, which of the found objects it is from.
@@ -78,7 +78,7 @@ impl ObjectFifo {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Pipeline {
     pub x: u8,
     pub tile_fetcher: TileFetcher,
@@ -96,6 +96,7 @@ pub(crate) struct Pipeline {
     scrolled: bool,
     /// The first found object that `x` has not passed.
     next_object: u8,
+    /// An object at the last `x` has already let the HBlank source through.
     seemed_over: bool,
 }
 
@@ -134,6 +135,7 @@ impl Ppu {
             let plain = left.min(self.plain_dots().into());
             if plain > 0 {
                 self.run_plain_dots(plain as u8);
+                self.plain_run_dots += plain;
                 left -= plain;
             } else {
                 left -= 1;
@@ -239,9 +241,10 @@ impl Ppu {
         }
         if self.pipeline.tile_phase < 7 {
             self.pipeline.tile_phase += 1;
-        } else if !self.window.x_matched {
+        } else if !(self.window.x_matched && self.pipeline.scrolled) {
             // A WX match holds the next tile back a dot even if no window starts, which inserts
-            // a pixel of colour 0 (mealybug `m3_wx_4_change`).
+            // a pixel of colour 0 (mealybug `m3_wx_4_change`). Until pixels move a match lasts,
+            // and would hold it for ever.
             self.take_tile();
         }
     }

@@ -114,3 +114,34 @@ fn no_signal_comes_before_its_forecast() {
         }
     });
 }
+
+#[test]
+fn a_window_at_wx_0_survives_a_fine_scroll_that_is_missed() {
+    both_ways(|new| {
+        for control in [ON, ON | WINDOW] {
+            for dot in (84..104).step_by(4) {
+                let mut rig = new();
+                rig.write(LCDC, ON | WINDOW).write(WX, 0).write(SCX, 6);
+                rig.at(1, 0).write(LCDC, control);
+                rig.at(1, dot).write(SCX, 0);
+                assert_eq!(rig.at(1, 300).mode(), 0, "SCX written on dot {dot}");
+            }
+        }
+    });
+}
+
+#[test]
+fn a_line_ends_on_time_even_if_its_pixels_never_move() {
+    both_ways(|new| {
+        let mut rig = new();
+        rig.write(STAT, 0x08).at(1, 80);
+        // Each value is gone before the FIFO's phase meets it.
+        for scx in [0, 3].into_iter().cycle().take(93) {
+            rig.write(SCX, scx);
+        }
+        assert_eq!(rig.mode(), 3);
+        assert!(rig.ppu.next_event() < rig.now + 4);
+        assert_eq!((rig.at(2, 4).read(LY), rig.mode()), (2, 2));
+        assert!(rig.ppu.is_valid(rig.now));
+    });
+}
