@@ -2,13 +2,17 @@
 
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
-use std::{env, fmt, fs};
+use std::{env, fmt, fs, io};
 
 use anyhow::{Context, Result};
 use bus::Machine;
 use bus::cartridge::MAX_BATTERY_SIZE;
 
-use super::{cannot_write, places, read_bytes, write_atomically};
+use super::write::replace;
+use super::{check_writable, places, read_bytes, write_atomically};
+
+/// Two windows on one game take turns with its save, and must not fill the folder with backups.
+const MOST_BACKUPS_PER_RUN: u32 = 3;
 
 /// What a cartridge's clock does between sessions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,10 +61,12 @@ pub struct BatteryFile {
     /// Tried in turn when `path` cannot be written.
     refuges: Vec<PathBuf>,
     clock: Clock,
-    /// The cartridge's count of writes when it was last loaded or stored.
-    ram_writes: u64,
-    /// What `path` holds, if storing would lose it.
-    to_back_up: Option<Vec<u8>>,
+    /// The cartridge's count of writes when it was last loaded or stored. None if it came from a
+    /// refuge, which may not outlast a restart of the computer.
+    ram_writes: Option<u64>,
+    /// The bytes that the cartridge's RAM has grown from. Anything else in `path` is backed up.
+    ancestor: Vec<u8>,
+    backups: u32,
 }
 
 impl BatteryFile {
@@ -78,28 +84,33 @@ impl BatteryFile {
         machine: &mut Machine,
         clock: Clock,
     ) -> Result<Self> {
-        let refuge = newer_refuge(path, &refuges).filter(|_| clock == Clock::Wall);
-        let mut to_back_up = None;
+        let mut ancestor = Vec::new();
         if path.exists() {
-            let (bytes, is_odd) = load(path, machine, clock)?;
-            to_back_up = (is_odd || refuge.is_some()).then_some(bytes);
+            ancestor = load(path, machine, clock)?.unwrap_or_default();
         }
-        if let Some(refuge) = refuge {
-            log::warn!("using the newer save in {}", refuge.display());
-            load(refuge, machine, clock)?;
+        let mut ram_writes = Some(machine.cartridge().ram_writes());
+        if let Some(refuge) = newer_refuge(path, &refuges).filter(|_| clock == Clock::Wall) {
+            match load(refuge, machine, clock) {
+                Ok(_) => {
+                    log::warn!("using the newer save in {}", refuge.display());
+                    (ancestor, ram_writes) = (Vec::new(), None);
+                }
+                Err(error) => log::warn!("{error:#}"),
+            }
         }
         Ok(Self {
             path: path.to_owned(),
-            ram_writes: machine.cartridge().ram_writes(),
-            to_back_up,
             refuges,
             clock,
+            ram_writes,
+            ancestor,
+            backups: 0,
         })
     }
 
-    /// Whether the game has written since the last load or store. Loading a state does not count.
+    /// Whether there is anything to store. Loading a state does not count.
     pub fn has_changes(&self, machine: &Machine) -> bool {
-        machine.cartridge().ram_writes() != self.ram_writes
+        Some(machine.cartridge().ram_writes()) != self.ram_writes
     }
 
     /// Writes the save atomically. It fails only if no refuge would take it either.
@@ -120,41 +131,48 @@ impl BatteryFile {
                 None => return Err(cause.context("the save could not be kept anywhere")),
             },
         };
-        self.ram_writes = machine.cartridge().ram_writes();
+        self.ram_writes = Some(machine.cartridge().ram_writes());
         Ok(stored)
     }
 
     fn store_in_place(&mut self, bytes: &[u8]) -> Result<()> {
-        if let Some(old) = &self.to_back_up {
-            let backup = free_backup_path(&self.path);
-            write_atomically(&backup, old)?;
-            log::warn!("the old save is kept as {}", backup.display());
-            self.to_back_up = None;
+        // First, or a read-only save would be backed up at every run.
+        check_writable(&self.path)?;
+        if self.path.is_file() {
+            let old = read_bytes(&self.path, MAX_BATTERY_SIZE as u64)?;
+            let is_worth_keeping = !old.is_empty() && old != self.ancestor && old != bytes;
+            if is_worth_keeping && self.backups < MOST_BACKUPS_PER_RUN {
+                let backup = free_backup_path(&self.path);
+                write_atomically(&backup, &old)?;
+                log::warn!("the old save is kept as {}", backup.display());
+                self.backups += 1;
+            }
         }
-        write_atomically(&self.path, bytes)
+        write_atomically(&self.path, bytes)?;
+        self.ancestor = bytes.to_vec();
+        Ok(())
     }
 }
 
-/// Gives the file's bytes, and whether they are laid out otherwise than we would write them.
-fn load(path: &Path, machine: &mut Machine, clock: Clock) -> Result<(Vec<u8>, bool)> {
+/// Gives the file's bytes, unless they are laid out otherwise than we would write them.
+fn load(path: &Path, machine: &mut Machine, clock: Clock) -> Result<Option<Vec<u8>>> {
     let bytes = read_bytes(path, MAX_BATTERY_SIZE as u64)?;
     let now = machine.dots();
     let fit = machine
         .cartridge_mut()
         .load_battery(&bytes, now, clock.unix_time())
         .with_context(|| format!("cannot load {}", path.display()))?;
-    let is_odd = fit.needs_backup() && !bytes.is_empty();
-    if is_odd {
+    if fit.needs_backup() && !bytes.is_empty() {
         log::warn!("{}: {fit}", path.display());
+        return Ok(None);
     }
-    Ok((bytes, is_odd))
+    Ok(Some(bytes))
 }
 
-fn shelter(refuge: &Path, bytes: &[u8]) -> Result<()> {
-    if let Some(folder) = refuge.parent() {
-        fs::create_dir_all(folder).with_context(|| cannot_write(refuge))?;
-    }
-    write_atomically(refuge, bytes)
+/// It follows no link, since anyone may leave one in the temporary folder.
+fn shelter(refuge: &Path, bytes: &[u8]) -> io::Result<()> {
+    refuge.parent().map_or(Ok(()), fs::create_dir_all)?;
+    replace(refuge, bytes)
 }
 
 /// Saves of the same name in different folders must not meet in a refuge.
@@ -217,10 +235,46 @@ mod tests {
 
         assert_eq!(open(Clock::Emulated).1.cartridge().ram()[0], 0xFF);
         let (mut file, machine) = open(Clock::Wall);
+        assert!(file.has_changes(&machine));
         fs::create_dir(home.parent().unwrap()).unwrap();
         assert!(matches!(file.store(&machine).unwrap(), Stored::InPlace));
         assert_eq!(fs::read(&home).unwrap()[0], 42);
         assert_eq!(newer_refuge(&home, &[refuge]), None);
+    }
+
+    #[test]
+    fn a_save_that_another_program_changed_is_backed_up_but_not_for_ever() {
+        let folder = tempfile::tempdir().unwrap();
+        let (home, mut machine) = (folder.path().join("game.sav"), machine());
+        let mut file =
+            BatteryFile::open_with_refuges(&home, vec![], &mut machine, Clock::Wall).unwrap();
+        let mut play = |progress| {
+            machine.cartridge_mut().poke_ram(0xA000, progress);
+            file.store(&machine).unwrap();
+            fs::read_dir(&folder).unwrap().count()
+        };
+        assert_eq!([1, 2].map(&mut play), [1, 1]);
+        let files = [3, 4, 5, 6].map(|progress| {
+            fs::write(&home, [progress; 0x2000]).unwrap();
+            play(progress)
+        });
+        assert_eq!(files, [2, 3, 4, 4]);
+        let backup = fs::read(folder.path().join("game.sav.bak")).unwrap();
+        assert_eq!(backup, [3; 0x2000]);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_in_a_refuge_neither_stops_the_game_nor_leads_the_save_astray() {
+        let folder = tempfile::tempdir().unwrap();
+        let [home, refuge, other] = ["a/home", "refuge", "other"].map(|it| folder.path().join(it));
+        let no_save = vec![0; MAX_BATTERY_SIZE + 1];
+        fs::write(&other, &no_save).unwrap();
+        std::os::unix::fs::symlink(&other, &refuge).unwrap();
+        let mut machine = machine();
+        let file = BatteryFile::open_with_refuges(&home, vec![refuge], &mut machine, Clock::Wall);
+        file.unwrap().store(&machine).unwrap();
+        assert!(fs::read(other).unwrap() == no_save);
     }
 
     #[test]

@@ -23,14 +23,16 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         let written = create(path)?.write_all(bytes);
         return written.with_context(|| cannot_write(path));
     }
-    let replace = || {
-        let target = follow_links(path);
-        let mut replacement = replacement_for(&target)?;
-        replacement.as_file_mut().write_all(bytes)?;
-        replacement.as_file().sync_all()?;
-        replacement.persist(&target).map_err(|error| error.error)
-    };
-    replace().map(drop).with_context(|| cannot_write(path))
+    replace(&follow_links(path), bytes).with_context(|| cannot_write(path))
+}
+
+/// Puts a new file in the place of `target`, be that a link.
+pub(super) fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut replacement = replacement_for(target)?;
+    replacement.as_file_mut().write_all(bytes)?;
+    replacement.as_file().sync_all()?;
+    replacement.persist(target).map_err(|error| error.error)?;
+    Ok(())
 }
 
 /// Fails if `path` could not be written, and changes nothing. It spares a long run its bad end.
@@ -110,6 +112,9 @@ pub(super) fn folder_of(path: &Path) -> &Path {
 
 /// An empty file beside `target`, ready to take its place.
 fn replacement_for(target: &Path) -> io::Result<NamedTempFile> {
+    if target.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(io::Error::new(ErrorKind::IsADirectory, "it names a folder"));
+    }
     // Renaming would get round a read-only file, so ask first whether it may be written.
     let permissions = match File::options().write(true).open(target) {
         Ok(old) => Some(old.metadata()?.permissions()),
