@@ -1,17 +1,18 @@
 //! Finding the ROM in a ZIP archive.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::ffi::OsStr;
-use std::io::{Read, Seek};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use zip::ZipArchive;
 use zip::result::ZipResult;
 
-use super::printable;
 use super::read::{Limited, too_large};
 use super::rom::MAX_ROM_SIZE;
+use super::{MIB, printable};
 
 /// How much of a file tells a ROM from an archive.
 pub(super) const HEADER_END: u64 = 0x150;
@@ -21,6 +22,15 @@ const LOGO_START: [u8; 8] = [0xCE, 0xED, 0x66, 0x66, 0xCC, 0x0D, 0x00, 0x0B];
 /// The header's byte for the Game Boy Color, and its value in a game that needs one.
 const COLOUR_FLAG: usize = 0x143;
 const COLOUR_ONLY: u8 = 0xC0;
+/// Room for about 80,000 files. An index takes ten times its size in memory.
+const MAX_INDEX_SIZE: u64 = 8 * MIB;
+/// How the archives start that are not read, and what they are called.
+const OTHER_KINDS: [(&[u8], &str); 4] = [
+    (b"\x1F\x8B\x08", "gzip"),
+    (b"7z\xBC\xAF\x27\x1C", "7-Zip"),
+    (b"Rar!\x1A\x07", "RAR"),
+    (b"\xFD7zXZ\0", "xz"),
+];
 
 /// A ROM taken from an archive.
 pub(super) struct Unpacked {
@@ -33,6 +43,16 @@ pub(super) struct Unpacked {
 /// Whether a file that begins like this is a ZIP archive, be it an empty one.
 pub(super) fn is_zip(start: &[u8]) -> bool {
     (start.starts_with(b"PK\x03\x04") || start.starts_with(b"PK\x05\x06")) && !has_logo(start)
+}
+
+/// Fails for a file that begins like any other archive, which could pass for a ROM with a bad header.
+pub(super) fn refuse_other_kinds(start: &[u8]) -> Result<()> {
+    match OTHER_KINDS.iter().find(|(mark, _)| start.starts_with(mark)) {
+        Some((_, kind)) if !has_logo(start) => {
+            bail!("it is packed with {kind}, and only ZIP is read; unpack it first")
+        }
+        _ => Ok(()),
+    }
 }
 
 fn has_logo(start: &[u8]) -> bool {
@@ -54,7 +74,14 @@ struct Merit {
 
 /// Takes out the entry most likely to be the game.
 pub(super) fn unpack(file: impl Read + Seek, path: &Path) -> Result<Unpacked> {
-    let mut archive = ZipArchive::new(file).context("it is a damaged ZIP archive")?;
+    let allowance = &Cell::new(MAX_INDEX_SIZE);
+    let opened = ZipArchive::new(Rationed { file, allowance });
+    ensure!(
+        allowance.replace(u64::MAX) > 0,
+        "it is a ZIP archive whose index is damaged, or larger than the limit of {} MiB",
+        MAX_INDEX_SIZE / MIB
+    );
+    let mut archive = opened.context("it is a damaged ZIP archive")?;
     let mut candidates: Vec<_> = (0..archive.len())
         .filter_map(|index| assess(&mut archive, index, path))
         .collect();
@@ -124,4 +151,25 @@ fn extract(archive: &mut ZipArchive<impl Read + Seek>, index: usize) -> Result<V
     }
     // The stated size may be a lie.
     Ok(Limited::new(entry, MAX_ROM_SIZE).into_bytes()?)
+}
+
+/// A file that seems to end once its allowance of bytes has been read, from anywhere in it.
+struct Rationed<'a, R> {
+    file: R,
+    allowance: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for Rationed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut ration = self.file.by_ref().take(self.allowance.get());
+        let count = ration.read(buffer)?;
+        self.allowance.set(ration.limit());
+        Ok(count)
+    }
+}
+
+impl<R: Seek> Seek for Rationed<'_, R> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
 }

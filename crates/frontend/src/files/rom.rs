@@ -57,6 +57,7 @@ impl Rom {
         let mut reader = Reader::open(path)?;
         let mut start = Vec::new();
         reader.by_ref().take(HEADER_END).read_to_end(&mut start)?;
+        archive::refuse_other_kinds(&start)?;
         let is_zip = archive::is_zip(&start);
         let limit = if is_zip {
             MAX_ARCHIVE_SIZE

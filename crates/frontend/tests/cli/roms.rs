@@ -161,6 +161,25 @@ fn a_huge_archive_is_refused_unread() {
 }
 
 #[test]
+fn an_archive_with_a_huge_index_is_refused() {
+    let name = |number| format!("{number}{}", "x".repeat(60_000));
+    let names: Vec<_> = (0..150).map(name).collect();
+    let game = titled(b"GAME");
+    let mut entries = vec![("game.gb", game.as_slice())];
+    entries.extend(names.iter().map(|name| (name.as_str(), [].as_slice())));
+    warnings(&zip(&entries[..100]));
+    assert_refused(&zip(&entries), "index");
+}
+
+#[test]
+fn an_archive_of_another_kind_is_named_unless_it_has_the_logo() {
+    for (start, kind) in [(&b"\x1F\x8B\x08"[..], "gzip"), (b"Rar!\x1A\x07", "RAR")] {
+        assert_refused(&[start, &[0; 999]].concat(), kind);
+        assert_eq!(warnings(&rom::with(titled(b"GAME"), 0, start)), "");
+    }
+}
+
+#[test]
 fn an_archive_damaged_at_any_byte_is_read_right_or_refused() {
     let game = titled(b"GAME");
     let (desk, archive) = (Desk::new(), zip(&[("game.gb", &game)]));
