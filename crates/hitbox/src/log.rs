@@ -36,7 +36,7 @@ impl LogLines {
         if self.rest.is_empty() {
             self.write_rest(scene);
         }
-        put!(out, "{\"frame\":", itoa::Buffer::new().format(frame));
+        put!(out, r#"{"frame":"#, itoa::Buffer::new().format(frame));
         out.extend_from_slice(&self.rest);
     }
 
@@ -44,8 +44,8 @@ impl LogLines {
     fn write_rest(&mut self, scene: &Scene) {
         let out = &mut self.rest;
         match &scene.profile {
-            Some(name) => put!(out, ",\"profile\":\"", name, "\",\"objects\":["),
-            None => put!(out, ",\"profile\":null,\"objects\":["),
+            Some(name) => put!(out, r#","profile":""#, name, r#"","objects":["#),
+            None => put!(out, r#","profile":null,"objects":["#),
         }
         self.objects.resize_with(
             self.objects.len().max(scene.objects.len()),
@@ -56,70 +56,43 @@ impl LogLines {
         {
             if written.replace((slot, object)) != Some((slot, object)) {
                 text.clear();
-                put!(text, "{\"slot\":", i32::from(slot));
-                put!(text, ",\"x\":", object.left(), ",\"y\":", object.top());
-                put!(text, ",\"tile\":", i32::from(object.tile));
-                put!(text, ",\"flags\":", i32::from(object.flags), "},");
+                put!(text, r#"{"slot":"#, i32::from(slot));
+                put!(text, r#","x":"#, object.left(), r#","y":"#, object.top());
+                put!(text, r#","tile":"#, i32::from(object.tile));
+                put!(text, r#","flags":"#, i32::from(object.flags), "},");
             }
             out.extend_from_slice(text);
         }
         end_list(out);
 
-        put!(out, ",\"boxes\":[");
+        put!(out, r#","boxes":["#);
         for entity in &scene.entities {
             for rect in scene.boxes_of(entity).iter().map(|hitbox| hitbox.rect) {
-                put!(
-                    out,
-                    "{\"entity\":\"",
-                    entity.label,
-                    "\",\"x1\":",
-                    rect.x1,
-                    ",\"y1\":",
-                    rect.y1
-                );
-                put!(out, ",\"x2\":", rect.x2, ",\"y2\":", rect.y2, "},");
+                put!(out, r#"{"entity":""#, entity.label);
+                put!(out, r#"","x1":"#, rect.x1, r#","y1":"#, rect.y1);
+                put!(out, r#","x2":"#, rect.x2, r#","y2":"#, rect.y2, "},");
             }
         }
         end_list(out);
 
-        let label = |entity: usize| &scene.entities[entity].label;
-        put!(out, ",\"contacts\":[");
+        let start_pair = |out: &mut Vec<u8>, pair: [usize; 2]| {
+            let [a, b] = pair.map(|entity| &scene.entities[entity].label);
+            put!(out, r#"{"a":""#, a, r#"","b":""#, b, "\"");
+        };
+        put!(out, r#","contacts":["#);
         for contact in &scene.contacts {
-            put!(
-                out,
-                "{\"a\":\"",
-                label(contact.a),
-                "\",\"b\":\"",
-                label(contact.b)
-            );
-            put!(
-                out,
-                "\",\"box\":",
-                contact.boxes,
-                ",\"pixel\":",
-                contact.pixel
-            );
-            put!(
-                out,
-                ",\"hit\":",
-                contact.hit,
-                ",\"game\":",
-                contact.game,
-                "},"
-            );
+            start_pair(out, [contact.a, contact.b]);
+            put!(out, r#","box":"#, contact.boxes);
+            put!(out, r#","pixel":"#, contact.pixel);
+            put!(out, r#","hit":"#, contact.hit);
+            put!(out, r#","game":"#, contact.game, "},");
         }
         end_list(out);
 
-        put!(out, ",\"tunnels\":[");
+        put!(out, r#","tunnels":["#);
         for tunnel in &scene.tunnels {
-            put!(
-                out,
-                "{\"a\":\"",
-                label(tunnel.a.entity),
-                "\",\"b\":\"",
-                label(tunnel.b.entity),
-                "\"},"
-            );
+            start_pair(out, [tunnel.a.entity, tunnel.b.entity]);
+            put!(out, "},");
         }
         end_list(out);
         put!(out, "}\n");

@@ -33,11 +33,11 @@ pub struct Scene {
     pub entities: Vec<Entity>,
     /// The boxes of all entities; see [`boxes_of`](Self::boxes_of).
     pub boxes: Vec<Hitbox>,
-    /// The pairs for which at least one verdict is true.
+    /// The pairs for which at least one verdict is true, by lower index and then by higher.
     pub contacts: Vec<Contact>,
     /// The screen pixels on which two entities are both opaque.
     pub overlap: Vec<Point>,
-    /// The pairs that passed through each other in this tick.
+    /// The pairs that passed through each other in this tick, in the same order.
     pub tunnels: Vec<Tunnel>,
 }
 

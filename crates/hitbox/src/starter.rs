@@ -70,7 +70,7 @@ fn condition(machine: &Machine) -> String {
     if let Some(title) = &cartridge.header().title {
         return format!("title = {}", toml::Value::from(title.as_str()));
     }
-    let (last, crc32) = (cartridge.rom().len() - 1, crc32fast::hash(cartridge.rom()));
+    let (last, crc32) = (cartridge.rom().len() - 1, cartridge.rom_crc());
     format!(
         "# The header has no title. This matches one build; delete the # to use it.\n\
          # rom = {{ from = 0, to = {last:#X}, crc32 = {crc32:#010X} }}"

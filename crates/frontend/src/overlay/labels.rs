@@ -4,7 +4,7 @@ use hitbox::{Contact, Point, Rect, Scene};
 
 use super::Overlay;
 use super::canvas::{Ink, rect_at};
-use super::marks::{Painter, Touch, dropped_part, touches};
+use super::marks::{MOST_PAIR_MARKS, Painter, Touch, dropped_part, touches};
 use super::style::{BOX, DARK, FAULT, HIT, LIGHT, MUTED, PIXEL, entity_ink, font_at};
 
 /// From this scale on, a slot's number leaves most of its object in view.
@@ -69,7 +69,7 @@ impl Painter<'_> {
                 tags.push(Tag { text, subject, ink });
             }
         };
-        for tunnel in &scene.tunnels {
+        for tunnel in scene.tunnels.iter().take(MOST_PAIR_MARKS) {
             let paths = [tunnel.a, tunnel.b].map(|sweep| sweep.from.union(sweep.to));
             add("tunnel", Rect::around(paths), FAULT);
         }

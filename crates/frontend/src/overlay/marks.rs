@@ -7,6 +7,10 @@ use super::canvas::{Canvas, Ink};
 use super::style::{BOX, DARK, FAULT, FILL, HIT, MUTED, PIXEL, Style, entity_ink};
 use super::{Image, Overlay};
 
+/// How many shared areas and tunnels are drawn. A heap of entities, such as an array whose profile
+/// lacks `active`, has a hundred thousand, which would take seconds and show nothing more.
+pub(super) const MOST_PAIR_MARKS: usize = 128;
+
 /// How closely an entity is involved with another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Touch {
@@ -53,7 +57,7 @@ impl<'a> Painter<'a> {
     /// Draws from the back to the front, so that no fill dims an outline.
     pub fn geometry(&mut self, scene: &Scene, overlay: Overlay) {
         let shapes = self.shapes(scene, overlay);
-        for tunnel in &scene.tunnels {
+        for tunnel in scene.tunnels.iter().take(MOST_PAIR_MARKS) {
             self.swept_path(tunnel.a);
             self.swept_path(tunnel.b);
         }
@@ -128,12 +132,15 @@ impl<'a> Painter<'a> {
 
     /// Tints where the boxes of a colliding pair overlap.
     fn shared_areas(&mut self, scene: &Scene) {
-        for contact in scene.contacts.iter().filter(|it| it.boxes && it.collides) {
+        let touching = scene.contacts.iter().filter(|it| it.boxes && it.collides);
+        let pairs = touching.flat_map(|contact| {
             let [a, b] = [contact.a, contact.b].map(|index| scene.boxes_of(&scene.entities[index]));
-            let pairs = a.iter().flat_map(|a| b.iter().map(|b| (a.rect, b.rect)));
-            for shared in pairs.filter_map(|(a, b)| a.intersection(b)) {
-                self.canvas.fill(self.style.area_of(shared), BOX.at(35));
-            }
+            a.iter()
+                .flat_map(move |a| b.iter().map(|b| (a.rect, b.rect)))
+        });
+        let areas = pairs.filter_map(|(a, b)| a.intersection(b)?.intersection(Rect::SCREEN));
+        for shared in areas.take(MOST_PAIR_MARKS) {
+            self.canvas.fill(self.style.area_of(shared), BOX.at(35));
         }
     }
 
@@ -146,8 +153,7 @@ impl<'a> Painter<'a> {
 
     /// Dashes the boxes where the game tested an entity, if that is not where it is drawn.
     fn ghosts(&mut self, scene: &Scene) {
-        let entities = scene.entities.iter();
-        for entity in entities.filter(|entity| entity.ghost != Some(entity.position)) {
+        for entity in &scene.entities {
             for rect in scene.ghost_of(entity) {
                 self.dashed(self.style.area_of(rect), entity_ink(entity.kind));
             }

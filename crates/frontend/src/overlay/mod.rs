@@ -13,7 +13,6 @@ use std::fmt;
 
 use hitbox::{Point, Scene};
 use ppu::{Frame, HEIGHT, RgbPalette, WIDTH};
-use serde::{Deserialize, Serialize};
 
 pub use self::image::{Image, Pixel, Size};
 use self::marks::Painter;
@@ -22,8 +21,7 @@ use self::style::Style;
 use crate::palette::Palette;
 
 /// What is drawn on top of the picture.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Overlay {
     /// Nothing
     #[default]

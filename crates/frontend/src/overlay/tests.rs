@@ -68,6 +68,25 @@ fn draw(scene: &Scene, scale: u32) -> Image {
     draw_view(scene, Overlay::Game, Size::scaled(scale))
 }
 
+#[test]
+fn tunnels_beyond_the_limit_are_not_drawn() {
+    let tunnel = |from: Rect| {
+        let to = from.moved(Point::new(9, 0));
+        let sweep = |entity| Sweep { entity, from, to };
+        let [a, b] = [0, 1].map(sweep);
+        Tunnel { a, b }
+    };
+    let last_one_shows = |others| {
+        let mut scene = scene_of(&[A, B]);
+        scene.tunnels = vec![tunnel(Rect::new(0, 0, 1, 1)); others];
+        let without = draw(&scene, 1);
+        scene.tunnels.push(tunnel(Rect::new(100, 20, 101, 21)));
+        draw(&scene, 1) != without
+    };
+    assert!(last_one_shows(marks::MOST_PAIR_MARKS - 1));
+    assert!(!last_one_shows(marks::MOST_PAIR_MARKS));
+}
+
 fn points(rect: Rect) -> impl Iterator<Item = Point> {
     (rect.y1..=rect.y2).flat_map(move |y| (rect.x1..=rect.x2).map(move |x| Point::new(x, y)))
 }

@@ -188,6 +188,22 @@ fn the_audit_comes_as_text_json_and_a_sheet() {
 }
 
 #[test]
+fn the_audit_tells_a_game_that_agrees_from_one_that_was_never_asked() {
+    let desk = Desk::with_game(assets::CARTRIDGE);
+    let disagreements = || {
+        let json = desk.run("audit game.gb --frames 900 --json");
+        serde_json::from_str::<Value>(&json).unwrap()["totals"]["game_disagrees"].take()
+    };
+    assert_eq!(disagreements(), Value::Null);
+    desk.write("game.sym", assets::CARTRIDGE_SYMBOLS);
+    assert_eq!(disagreements(), 0);
+    let mut built_in = assets::PROFILES.iter();
+    let right = built_in.find(|it| it.name == "playroom").unwrap().text;
+    desk.write("game.toml", right.replace("previous = ", "# "));
+    assert!(disagreements().as_u64() > Some(0));
+}
+
+#[test]
 fn a_starter_profile_is_picked_up_at_once_and_never_replaces_a_file() {
     let desk = Desk::with_game(&rom::showing_objects(&[(10, 20), (90, 70)]));
     desk.refuses("starter game.gb --frames 0", &["game.gb", "no object"]);

@@ -72,8 +72,8 @@ pub struct Counts {
     pub pixel_without_box: u64,
     /// Boxes passed through each other.
     pub tunnels: u64,
-    /// A probe heard the game say otherwise than the rule.
-    pub game_disagrees: u64,
+    /// A probe heard the game say otherwise than the rule. None if no probe gave a verdict.
+    pub game_disagrees: Option<u64>,
 }
 
 impl Counts {
@@ -82,7 +82,9 @@ impl Counts {
         self.box_without_pixel += u64::from(event.boxes && !event.pixel);
         self.pixel_without_box += u64::from(event.pixel && !event.boxes);
         self.tunnels += u64::from(event.tunnel);
-        self.game_disagrees += u64::from(event.game == Some(!event.hit));
+        if let Some(game) = event.game {
+            *self.game_disagrees.get_or_insert(0) += u64::from(game != event.hit);
+        }
     }
 }
 
@@ -135,7 +137,9 @@ impl fmt::Display for AuditReport {
                     counts.box_without_pixel.to_string(),
                     counts.pixel_without_box.to_string(),
                     counts.tunnels.to_string(),
-                    counts.game_disagrees.to_string(),
+                    counts
+                        .game_disagrees
+                        .map_or("no probe".to_owned(), |n| n.to_string()),
                 ]
             });
         let heads = [

@@ -142,11 +142,16 @@ impl Profile {
             .box_keys
             .get(id.0)
             .ok_or_else(ProfileError::no_such_box)?;
-        let Rect { x1, y1, x2, y2 } = offsets;
+        let edges = |Rect { x1, y1, x2, y2 }| [x1, x2, y1, y2];
+        let changes = edges(self.boxes[id.0]).into_iter().zip(edges(offsets));
+        let places = [("x", 0), ("x", 1), ("y", 0), ("y", 1)];
         let mut text = self.text.clone();
-        for (axis, end, number) in [("x", 0, x1), ("x", 1, x2), ("y", 0, y1), ("y", 1, y2)] {
-            let span = key.field(axis).index(end).find_in(&text).1;
-            text.replace_range(span, &number.to_string());
+        for ((axis, end), (old, new)) in places.into_iter().zip(changes) {
+            // A number that stays keeps its spelling, which may be hex.
+            if old != new {
+                let span = key.field(axis).index(end).find_in(&text).1;
+                text.replace_range(span, &new.to_string());
+            }
         }
         Self::parse(text.as_bytes())
     }

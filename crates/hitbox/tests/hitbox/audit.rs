@@ -43,7 +43,7 @@ fn poses_are_measured_and_contacts_counted() {
         box_without_pixel: 1,
         pixel_without_box: 1,
         tunnels: 1,
-        game_disagrees: 0,
+        game_disagrees: None,
     };
     assert_eq!((report.totals, report.pairs[0].counts), (counts, counts));
 
@@ -52,6 +52,7 @@ fn poses_are_measured_and_contacts_counted() {
         text.contains("bat     flat            6      2          50%          50%"),
         "{text}"
     );
+    assert!(text.ends_with("no probe\n"), "{text}");
     assert_eq!(
         serde_json::to_value(&report).unwrap()["pairs"][0]["tunnels"],
         1

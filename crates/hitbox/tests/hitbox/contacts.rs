@@ -1,6 +1,6 @@
 //! The verdicts, tunnels, the list of recent contacts and the log.
 
-use hitbox::{Onsets, Point, RecentContacts, Rect};
+use hitbox::{Audit, Onsets, Point, RecentContacts, Rect};
 use serde_json::json;
 
 use crate::rig::{FLIP_X, Rig, verdicts};
@@ -149,6 +149,26 @@ fn recent_contacts_list_each_run_once_and_forget_what_is_rewound() {
 
     assert_eq!(recent.observe(1, &scenes[1]), Onsets::default());
     assert_eq!(runs(&recent), [(1, 1, false)]);
+}
+
+#[test]
+fn the_largest_heap_of_entities_has_every_contact_and_tunnel_counted_once() {
+    let mut rig = Rig::new(
+        "shapes.cell = { x = [0, 7], y = [0, 7] }
+         entity = [{ name = 'wall', count = 256, offset = [80, 0], boxes = 'cell' },
+                   { name = 'shot', count = 256, stride = 0, x = 0xC100, boxes = 'cell' }]",
+    );
+    let (mut recent, mut audit) = (RecentContacts::default(), Audit::default());
+    let onsets = [(0, 60), (1, 100)].map(|(frame, x)| {
+        rig.set(0xC100, &[x]);
+        rig.show();
+        audit.observe(rig.tracker.scene(), &rig.machine);
+        let onsets = recent.observe(frame, rig.tracker.scene());
+        (onsets.hit, onsets.tunnel)
+    });
+    assert_eq!(onsets, [(true, false), (false, true)]);
+    let totals = audit.report().totals;
+    assert_eq!((totals.hits, totals.tunnels), (2 * 256 * 255, 256 * 256));
 }
 
 #[test]

@@ -232,7 +232,7 @@ fn missing_symbols_are_warned_of_once_each() {
 
 #[test]
 fn editing_a_box_changes_only_its_numbers() {
-    let text = as_on_windows(SAMPLE);
+    let text = as_on_windows(&SAMPLE.replace("y = [6, 9]", "y = [0x06, 9]"));
     let profile = Profile::parse(text.as_bytes()).unwrap();
     let mut rig = Rig::build(vec![profile.clone()], &[]);
     rig.square(0, (40, 40));
@@ -241,7 +241,10 @@ fn editing_a_box_changes_only_its_numbers() {
     let edited = profile.with_box(id, Rect::new(-100, 6, 7, 10)).unwrap();
     assert_eq!(
         edited.text(),
-        text.replace("x = [12, 15], y = [6, 9]", "x = [-100, 7], y = [6, 10]")
+        text.replace(
+            "x = [12, 15], y = [0x06, 9]",
+            "x = [-100, 7], y = [0x06, 10]"
+        )
     );
     assert!(profile.with_box(id, Rect::new(5, 5, 0, 0)).is_err());
 }
