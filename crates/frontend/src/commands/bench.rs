@@ -9,7 +9,7 @@ use bus::{CONTINUE, Flow};
 use bus::{DOTS_PER_FRAME, DOTS_PER_SECOND};
 
 use super::playback::{self, Needs, Observer, Playback};
-use super::print;
+use super::{only_a_file, print};
 use crate::files::check_writable;
 use crate::overlay::{Compositor, Image, Overlay, Size};
 use crate::palette::Palette;
@@ -28,7 +28,7 @@ pub struct Options {
     playback: playback::Options,
 
     /// Write the last picture, to see what was measured
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = only_a_file())]
     screenshot: Option<PathBuf>,
 
     /// Track hitboxes and draw them too

@@ -64,7 +64,7 @@ fn describe(rom: Rom) -> Vec<(&'static str, String)> {
         ("Logo", logo.to_owned()),
         ("Header checksum", checksum(&header.header_checksum)),
         ("Global checksum", checksum(&header.global_checksum)),
-        ("CRC-32", format!("{:08X}", crc32fast::hash(bytes))),
+        ("CRC-32", format!("{:08X}", cartridge.rom_crc())),
     ]);
     lines.extend(rom.oddities.into_iter().map(|oddity| ("Odd", oddity)));
     lines

@@ -9,9 +9,10 @@ pub mod run;
 pub mod starter;
 
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::files::write_atomically;
 
@@ -29,6 +30,14 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
 
 fn means_stdout(path: &Path) -> bool {
     path.as_os_str() == "-"
+}
+
+/// Parses an output that cannot be printed. Nobody who writes `-` wants a file of that name.
+fn only_a_file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match means_stdout(&path) {
+        true => Err("this needs the name of a file or pipe"),
+        false => Ok(path),
+    })
 }
 
 /// The file that a `FILE|-` option names, if any.

@@ -19,6 +19,8 @@ fn wrong_usage_ends_with_status_2_and_writes_nothing() {
         "run --frames 1 --palette mauve",
         "run --frames 1 --peek FFFF:2",
         "run --frames 1 --record film.mp4",
+        "run --frames 1 --wav -",
+        "audit --frames 1 --sheet -",
         "completions cmd",
     ] {
         let (out, errors) = desk.expect(2, line);

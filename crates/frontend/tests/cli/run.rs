@@ -27,6 +27,12 @@ fn the_report_gives_registers_serial_output_and_memory() {
 }
 
 #[test]
+fn a_peek_with_no_report_is_pointed_out() {
+    let (_, errors) = Desk::new().expect(0, "run --frames 0 --peek C000:1");
+    assert_mentions(&errors, &["warning", "--report"]);
+}
+
+#[test]
 fn frame_0_starts_at_0100() {
     let report = Desk::new().report("--frames 0");
     assert_eq!(report["frames"], 0);

@@ -88,8 +88,10 @@ fn an_impossible_output_is_refused_before_the_run_and_spares_the_others() {
         } else {
             "--wav"
         };
-        let line = format!("run --frames 999999999 {other} old {option} nowhere/out.png");
-        desk.refuses(&line, &["nowhere/out.png"]);
+        for name in ["nowhere/out.png", "folder.png/"] {
+            let line = format!("run --frames 999999999 {other} old {option} {name}");
+            desk.refuses(&line, &[name]);
+        }
     }
     assert_eq!(desk.read("old"), b"precious");
 }
@@ -152,6 +154,26 @@ fn closed_pipes_end_nothing_badly() {
             .status();
         assert_eq!(ended.unwrap().code(), Some(status), "{line}");
     }
+}
+
+#[test]
+fn a_run_ends_when_nobody_reads_its_log_unless_it_has_other_outputs() {
+    let desk = Desk::new();
+    for line in ["--frames 999999999", "--frames 900 --report report"] {
+        let mut command = desk.command(&format!("run --hitbox-log - {line}"));
+        let closed = std::io::pipe().unwrap().1;
+        assert!(command.stdout(closed).status().unwrap().success());
+    }
+    assert!(desk.read("report").starts_with(b"{\"frames\":900,"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_output_that_fails_at_the_end_spares_the_others() {
+    let desk = Desk::new();
+    let line = "run --frames 1 --save-state /dev/full --screenshot shot --report report";
+    desk.refuses(line, &["/dev/full"]);
+    assert_eq!(desk.names(), ["report", "shot"]);
 }
 
 #[cfg(target_os = "linux")]

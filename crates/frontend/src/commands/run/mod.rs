@@ -24,6 +24,9 @@ use crate::record::{Recorder, save_screenshot};
 use crate::session::Session;
 
 pub fn execute(options: &Options) -> Result<()> {
+    if !options.peek.is_empty() && options.report.is_none() {
+        log::warn!("--peek adds to the report, and there is none; add `--report -`");
+    }
     // Nothing is written until every input has been read and every output looks possible.
     let outputs = options.outputs();
     let written = [&outputs, options.battery.as_deref().as_slice()].concat();
@@ -150,14 +153,13 @@ impl<'a> Run<'a> {
     /// Writes the outputs that describe the end of the run.
     fn conclude(&mut self, session: &Session, ending: &Ending) -> Result<()> {
         let options = self.options;
-        if let Some(path) = &options.save_state {
-            files::state::save(path, session)?;
-        }
-        if let Some(path) = &options.screenshot {
+        let state = options.save_state.as_deref();
+        let state = state.map_or(Ok(()), |path| files::state::save(path, session));
+        let screenshot = options.screenshot.as_deref().map_or(Ok(()), |path| {
             let (view, size) = (session.view(options.overlay), Size::scaled(options.scale));
-            save_screenshot(path, self.compositor.compose(&view, size))?;
-        }
-        if let Some(path) = &options.report {
+            save_screenshot(path, self.compositor.compose(&view, size))
+        });
+        let report = options.report.as_deref().map_or(Ok(()), |path| {
             let stopped = match (ending.at_breakpoint, self.has_hit) {
                 (true, _) => Stopped::Breakpoint,
                 (_, true) => Stopped::Hit,
@@ -165,9 +167,9 @@ impl<'a> Run<'a> {
             };
             let (machine, peeks) = (session.machine(), &options.peek);
             let report = Report::new(ending.frames, stopped, machine, &self.serial, peeks);
-            write_or_print(path, &(serde_json::to_string(&report)? + "\n"))?;
-        }
-        Ok(())
+            write_or_print(path, &(serde_json::to_string(&report)? + "\n"))
+        });
+        state.and(screenshot).and(report)
     }
 }
 
@@ -198,7 +200,9 @@ impl Observer for Run<'_> {
             wav.push(&self.samples)?;
         }
         self.record(session)?;
-        let is_over = self.has_hit || self.interrupt.has_come();
+        let is_unread = self.log.as_ref().is_some_and(|log| log.is_unread);
+        let is_in_vain = is_unread && self.options.writes_only_the_log();
+        let is_over = self.has_hit || is_in_vain || self.interrupt.has_come();
         Ok(if is_over { BREAK } else { CONTINUE })
     }
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::report::Peek;
-use crate::commands::as_file;
 use crate::commands::playback::{self, Needs};
+use crate::commands::{as_file, only_a_file};
 use crate::overlay::Overlay;
 use crate::palette::Palette;
 use crate::record::Format;
@@ -32,6 +32,7 @@ pub struct Options {
 
     /// Cartridge RAM to load and store; without this, no save is touched
     #[arg(long, value_name = "FILE")]
+    #[arg(value_parser = only_a_file())]
     pub battery: Option<PathBuf>,
 
     /// Stop at `LD B,B`
@@ -44,6 +45,7 @@ pub struct Options {
 
     /// Write the last finished picture
     #[arg(long, value_name = "FILE.png", help_heading = PICTURES)]
+    #[arg(value_parser = only_a_file())]
     pub screenshot: Option<PathBuf>,
 
     /// Write an animation
@@ -74,10 +76,12 @@ pub struct Options {
 
     /// Write the sound, as 16-bit stereo at 48 kHz
     #[arg(long, value_name = "FILE", help_heading = OUTPUTS)]
+    #[arg(value_parser = only_a_file())]
     pub wav: Option<PathBuf>,
 
     /// Write a state after the run
     #[arg(long, value_name = "FILE", help_heading = OUTPUTS)]
+    #[arg(value_parser = only_a_file())]
     pub save_state: Option<PathBuf>,
 
     /// Write JSON: frames run, why it stopped, registers, serial output and peeks
@@ -101,11 +105,24 @@ impl Options {
         }
     }
 
+    pub fn writes_only_the_log(&self) -> bool {
+        let others = [&self.report, &self.battery];
+        self.files().into_iter().chain(others).all(Option::is_none)
+    }
+
+    /// The outputs that cannot be printed.
+    fn files(&self) -> [&Option<PathBuf>; 4] {
+        [&self.screenshot, &self.record, &self.wav, &self.save_state]
+    }
+
     /// Every file that the run writes, apart from the battery save.
     pub fn outputs(&self) -> Vec<&Path> {
-        let files = [&self.screenshot, &self.record, &self.wav, &self.save_state];
         let printable = [&self.hitbox_log, &self.report].map(|path| as_file(path.as_deref()));
-        let paths = files.map(Option::as_deref).into_iter().chain(printable);
+        let paths = self
+            .files()
+            .map(Option::as_deref)
+            .into_iter()
+            .chain(printable);
         paths.flatten().collect()
     }
 }

@@ -20,6 +20,8 @@ pub struct HitboxLog {
     path: PathBuf,
     out: Box<dyn Write>,
     lines: Vec<u8>,
+    /// It goes to a pipe whose reader has seen enough.
+    pub is_unread: bool,
 }
 
 impl HitboxLog {
@@ -31,6 +33,7 @@ impl HitboxLog {
             },
             path: path.to_owned(),
             lines: Vec::new(),
+            is_unread: false,
         })
     }
 
@@ -46,8 +49,10 @@ impl HitboxLog {
         let written = self.out.write_all(&self.lines);
         self.lines.clear();
         match written {
-            // The reader has seen enough, and the run's other outputs are still wanted.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                self.is_unread = true;
+                Ok(())
+            }
             result => result.with_context(|| cannot_write(&self.path)),
         }
     }
