@@ -68,7 +68,7 @@ impl sm83::Bus for Burst<'_> {
     #[inline(always)]
     fn write(&mut self, address: u16, value: u8) {
         if !self.bus.memory.try_write(address, value) {
-            if (HIGH_RAM..IE).contains(&address) {
+            if (HIGH_RAM..=IE - 1).contains(&address) {
                 self.bus.memory.set_high_ram(address, value);
             } else {
                 cold_path();

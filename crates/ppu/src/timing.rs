@@ -65,7 +65,7 @@ impl Ppu {
                 Event::ChangeMode => self.change_mode(),
                 Event::EndPulse => self.end_pulse(),
                 Event::StartDrawing => self.start_drawing(),
-                Event::DrawDot => self.draw_dots(to),
+                Event::DrawDot => self.draw_dots(to.min(self.end_of_line())),
                 Event::DrawWholeLine => {
                     self.draw_whole_line();
                     self.finish_drawing();
@@ -203,12 +203,16 @@ impl Ppu {
 
     #[inline(never)]
     fn draw_dots(&mut self, to: u64) {
-        let to = to.min(self.end_of_line());
         match self.run_pipeline(to - self.due + 1) {
-            Some(dots) => self.now += dots - 1,
-            None if to == self.end_of_line() => self.now = to,
-            None => return self.due = to + 1,
+            Some(dots) => self.stop_pipeline(self.now + dots - 1),
+            None if to == self.end_of_line() => self.stop_pipeline(to),
+            None => self.due = to + 1,
         }
+    }
+
+    #[inline(never)]
+    fn stop_pipeline(&mut self, time: u64) {
+        self.now = time;
         self.pipeline = Pipeline::default();
         self.finish_drawing();
     }

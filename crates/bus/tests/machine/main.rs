@@ -9,3 +9,4 @@ mod random;
 mod serial;
 mod shortcuts;
 mod timer;
+mod twins;

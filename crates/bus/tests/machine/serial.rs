@@ -42,3 +42,14 @@ fn without_a_partner_an_outside_clock_never_comes() {
         0xFE
     );
 }
+
+#[test]
+fn bytes_that_nobody_takes_stop_piling_up() {
+    let mut machine = sending(0).with_address(JP, START).machine();
+    for _ in 0..120 {
+        machine.run_frame(&mut ());
+    }
+    assert_eq!(machine.take_serial().len(), 1 << 16);
+    machine.run_frame(&mut ());
+    assert!(!machine.take_serial().is_empty());
+}

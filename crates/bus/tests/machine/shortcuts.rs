@@ -1,150 +1,10 @@
-//! Fast equals exact, on seeded random programs.
+//! Fast equals exact, on seeded random programs and on the cases that they seldom meet.
 
-use bus::{AddressSet, BREAK, Buttons, CONTINUE, Flow, Machine, Marker, Probe, ShortcutCounts};
-use fastrand::Rng;
+use bus::ShortcutCounts;
 
+use crate::program::*;
 use crate::random::*;
-
-const FRAMES: usize = 6;
-
-/// Notes when each hook is called.
-#[derive(Default)]
-struct Journal {
-    calls: Vec<(&'static str, u64)>,
-    watched: Option<AddressSet>,
-    /// The first watched instruction from this time on breaks off the run.
-    break_from: Option<u64>,
-}
-
-impl Journal {
-    fn watching(addresses: impl Iterator<Item = u16>) -> Self {
-        let mut set = AddressSet::default();
-        addresses.for_each(|address| set.insert(address));
-        Self {
-            watched: Some(set),
-            ..Self::default()
-        }
-    }
-
-    fn note(&mut self, hook: &'static str, machine: &Machine) {
-        self.calls.push((hook, machine.dots()));
-    }
-}
-
-impl Probe for Journal {
-    fn watched(&self) -> Option<&AddressSet> {
-        self.watched.as_ref()
-    }
-
-    fn instruction(&mut self, machine: &Machine) -> Flow {
-        match self.break_from {
-            Some(time) if machine.dots() >= time => BREAK,
-            _ => CONTINUE,
-        }
-    }
-
-    fn marker(&mut self, _: Marker, machine: &Machine) -> Flow {
-        self.note("marker", machine);
-        CONTINUE
-    }
-
-    fn interrupt(&mut self, machine: &Machine) {
-        self.note("interrupt", machine);
-    }
-
-    fn oam_dma_started(&mut self, machine: &Machine) {
-        self.note("DMA", machine);
-    }
-
-    fn picture_started(&mut self, machine: &Machine) {
-        self.note("picture started", machine);
-    }
-
-    fn picture_finished(&mut self, machine: &Machine) -> Flow {
-        self.note("picture finished", machine);
-        CONTINUE
-    }
-}
-
-/// Two copies of a console, which must stay alike.
-struct Twins {
-    machines: [Machine; 2],
-    journals: [Journal; 2],
-    seed: u64,
-    rng: Rng,
-}
-
-impl Twins {
-    fn new(seed: u64, make: fn(u64) -> Machine) -> Self {
-        let machine = make(seed);
-        Self {
-            machines: [machine.clone(), machine],
-            journals: Default::default(),
-            seed,
-            rng: Rng::with_seed(!seed),
-        }
-    }
-
-    /// The second has its shortcuts off.
-    fn fast_and_exact(seed: u64, make: fn(u64) -> Machine) -> Self {
-        let mut twins = Self::new(seed, make);
-        twins.machines[1].set_reference(true);
-        twins
-    }
-
-    /// Runs both to the end of the frame or to a break, with other buttons, and compares them.
-    fn run(&mut self) {
-        let rng = &mut self.rng;
-        let buttons = Buttons::from_bits(rng.u8(..) & rng.u8(..) & rng.u8(..));
-        for (machine, journal) in self.machines.iter_mut().zip(&mut self.journals) {
-            machine.set_buttons(buttons);
-            journal.calls.clear();
-            machine.run_frame(journal);
-        }
-        let [left, right] = &mut self.machines;
-        let at = format!("seed {}, dot {}", self.seed, right.dots());
-        assert_eq!(self.journals[0].calls, self.journals[1].calls, "{at}");
-        assert_eq!(left.registers(), right.registers(), "{at}");
-        assert!(left.picture() == right.picture(), "pictures differ at {at}");
-        let states = [&left, &right].map(|machine| machine.save_state(&[]));
-        assert!(states[0] == states[1], "states differ at {at}");
-        assert_eq!(left.take_serial(), right.take_serial(), "{at}");
-        let audio = [left, right].map(|machine| {
-            let mut samples = Vec::new();
-            machine.apu_mut().take_samples(&mut samples);
-            samples
-        });
-        assert!(audio[0] == audio[1], "audio differs at {at}");
-    }
-
-    fn run_frames(&mut self) {
-        (0..FRAMES).for_each(|_| self.run());
-    }
-
-    fn reload(&mut self, which: usize) {
-        let machine = &mut self.machines[which];
-        let loaded = machine.load_state(&machine.save_state(&[]));
-        assert_eq!(loaded, Ok(Vec::new()), "seed {}", self.seed);
-    }
-
-    /// Pokes both, up to a line's worth of M-cycles in a row.
-    fn poke(&mut self) {
-        let rng = &mut self.rng;
-        for _ in 0..rng.u8(..120) >> rng.u8(..6) {
-            let (address, value) = match rng.u8(..16) {
-                0 => (rng.u16(..), rng.u8(..)),
-                1 => (rng.u16(0xFE00..), rng.u8(..)),
-                _ => {
-                    let (register, value) = picture_write(rng);
-                    (u16::from_be_bytes([0xFF, register]), value)
-                }
-            };
-            for machine in &mut self.machines {
-                machine.poke(address, value);
-            }
-        }
-    }
-}
+use crate::twins::*;
 
 #[test]
 fn fast_equals_reference_on_scripts_and_every_shortcut_runs() {
@@ -225,5 +85,84 @@ fn saving_and_loading_changes_nothing() {
             twins.reload(0);
             twins.run();
         }
+    }
+}
+
+/// Counts in D how often `address` changes, in a loop that writes nothing.
+fn counting_changes(program: Program, address: u16) -> Program {
+    // CP B; JR Z to the load; LD B,A; INC D; JR to the load.
+    program
+        .load(address)
+        .code(&[0xB8, 0x28, -6i8 as u8, 0x47, 0x14, 0x18, -10i8 as u8])
+}
+
+#[test]
+fn a_busy_wait_sees_every_change_of_whatever_it_reads() {
+    // A channel with a length, a wave that is not flat, the timer and the link port all run.
+    let sound = [(0x17, 0xF0), (0x16, 0x3A), (0x19, 0xC0)];
+    let wave = [(0x30, 0x12), (0x1A, 0x80), (0x1D, 0xC1), (0x1E, 0x87)];
+    let others = [(TAC, 4), (SB, 0), (SC, 0x81), (LYC, 9)];
+    let set_up = [&sound[..], &wave, &others].concat().into_iter();
+    let program = set_up.fold(Program::new(), |program, (register, value)| {
+        program.set(register, value)
+    });
+    for address in [0x8000, 0xA000, 0xFE00].into_iter().chain(0xFF00..0xFF4C) {
+        let make = |_| counting_changes(program.clone(), address).machine();
+        let mut twins = Twins::fast_and_exact(address.into(), make);
+        (0..2).for_each(|_| twins.run());
+    }
+}
+
+#[test]
+fn a_busy_wait_sees_the_bytes_that_dma_puts_on_its_bus() {
+    let program = Program::new()
+        .data(0x7040, &[1; 32])
+        .data(0x7080, &[2; 16])
+        .set(DMA, 0x70);
+    let make = |_| counting_changes(program, 0x6000).machine_at(0xFF80);
+    let mut twins = Twins::fast_and_exact(0, make);
+    twins.run();
+    assert_eq!(twins.machines[0].registers().d, 4);
+}
+
+#[test]
+fn a_write_that_shortens_a_line_brings_its_interrupt_forward() {
+    const STAT_VECTOR: u16 = 0x48;
+    let program = Program::new()
+        .data(STAT_VECTOR, &[RETI])
+        .set(LCDC, 0xB1)
+        .set(WX, 160)
+        .set(STAT, 0x08)
+        .set(IE, 0x02)
+        .wait_for(STAT, 3, 3)
+        .set(IF, 0)
+        .code(&[EI])
+        .set(WX, 200)
+        .nops(100);
+    Twins::fast_and_exact(0, |_| program.machine()).run();
+}
+
+/// The push lands in OAM, where the PPU may be fetching an object on that very dot.
+#[test]
+fn an_interrupts_push_meets_dma_alike_on_every_dot() {
+    const VBLANK_VECTOR: u16 = 0x40;
+    for delay in 0..32 {
+        let mut program = Program::new().data(VBLANK_VECTOR, &[HALT]).set(LCDC, 0);
+        for (slot, x) in (0xFE00..).step_by(4).zip((8..).step_by(9).take(10)) {
+            program = program.store(slot, 17).store(slot + 1, x);
+        }
+        let program = program
+            .set(SCX, delay % 4)
+            .set(LCDC, 0x93)
+            .with_address(LD_SP, 0x9000)
+            .set(IE, 0x01)
+            .wait_for(LY, 0xFF, 150)
+            .wait_for(LY, 0xFF, 1)
+            .wait_for(STAT, 3, 3)
+            .set(DMA, 0x80)
+            .nops((delay / 4).into())
+            .code(&[EI, NOP]);
+        let mut twins = Twins::fast_and_exact(delay.into(), |_| program.machine());
+        (0..3).for_each(|_| twins.run());
     }
 }

@@ -134,7 +134,11 @@ impl Ppu {
         while left > 0 {
             let plain = left.min(self.plain_dots().into());
             if plain > 0 {
-                self.run_plain_dots(plain as u8);
+                match plain as u8 {
+                    // The usual case, compiled with its length known.
+                    8 => self.run_plain_dots(8),
+                    dots => self.run_plain_dots(dots),
+                }
                 self.plain_run_dots += plain;
                 left -= plain;
             } else {
