@@ -18,6 +18,11 @@ pub const OBJECTS_PER_LINE: u8 = 10;
 
 const VRAM: u16 = 0x8000;
 const TILE_SIZE: usize = 16;
+/// Bits of LCDC.
+const BACKGROUND_MAP: u8 = 0x08;
+const TILES_FROM_8000: u8 = 0x10;
+const WINDOW_ON: u8 = 0x20;
+const WINDOW_MAP: u8 = 0x40;
 /// WX is the window's left edge plus this.
 const WX_OFFSET: i32 = 7;
 
@@ -106,7 +111,7 @@ impl Layers {
     }
 
     fn has(self, bit: u8) -> bool {
-        self.control >> bit & 1 != 0
+        self.control & bit != 0
     }
 
     fn map_by(self, bit: u8) -> Map {
@@ -117,7 +122,7 @@ impl Layers {
     pub fn entry(self, machine: &Machine, map: Map, column: usize, row: usize) -> (u16, usize) {
         let address = map as u16 + (row * MAP_TILES + column) as u16;
         let number = usize::from(machine.vram()[usize::from(address - VRAM)]);
-        let is_from_9000 = !self.has(4) && number < 0x80;
+        let is_from_9000 = !self.has(TILES_FROM_8000) && number < 0x80;
         (address, if is_from_9000 { number + 0x100 } else { number })
     }
 
@@ -141,7 +146,7 @@ impl Layers {
         };
         let wraps = [(0, 0), (side, 0), (0, side), (side, side)];
         (
-            self.map_by(3),
+            self.map_by(BACKGROUND_MAP),
             wraps.into_iter().filter_map(piece).collect(),
         )
     }
@@ -150,6 +155,7 @@ impl Layers {
     pub fn window(self) -> Option<(Map, Rect)> {
         let shown = Rect::SCREEN.moved(Point::default() - self.window);
         let shown = shown.intersection(Rect::new(0, 0, i32::MAX, i32::MAX))?;
-        self.has(5).then_some((self.map_by(6), shown))
+        self.has(WINDOW_ON)
+            .then_some((self.map_by(WINDOW_MAP), shown))
     }
 }

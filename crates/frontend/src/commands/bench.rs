@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use bus::{CONTINUE, Flow};
-use bus::{DOTS_PER_FRAME, DOTS_PER_SECOND};
+use bus::{CONTINUE, DOTS_PER_FRAME, DOTS_PER_SECOND, Flow};
 
 use super::playback::{self, Needs, Observer, Playback};
 use super::{only_a_file, print};

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bus::{BREAK, CONTINUE, Flow, Marker};
-use bus::{CpuMode, Machine, Probe};
+use bus::{BREAK, CONTINUE, Flow, Machine, Marker, Probe};
 
 use super::SAMPLE_RATE;
 use super::progress::Progress;
@@ -160,15 +159,8 @@ impl<'a> Playback<'a> {
     }
 
     fn warn_if_locked(&self) {
-        let machine = self.session.machine();
-        if machine.cpu_mode() == CpuMode::Locked {
-            let address = machine.registers().pc.wrapping_sub(1);
-            log::warn!(
-                "{}: the CPU locked up on the illegal opcode ${:02X} at ${address:04X}, bank {}",
-                self.session.sources().rom_name(),
-                machine.peek(address),
-                machine.cartridge().bank_at(address),
-            );
+        if let Some(lock_up) = self.session.lock_up() {
+            log::warn!("{}: {lock_up}", self.session.sources().rom_name());
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use std::sync::LazyLock;
 
-use bus::{Access, AddressSet, CONTINUE, Flow, Marker};
-use bus::{Machine, Probe};
+use bus::{Access, AddressSet, CONTINUE, Flow, Machine, Marker, Probe};
 
 static EVERY_ADDRESS: LazyLock<AddressSet> = LazyLock::new(AddressSet::all);
 

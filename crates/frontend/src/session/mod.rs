@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use apu::AudioTail;
-use bus::{Cartridge, Machine, Probe, StateError, Stop};
+use bus::{Cartridge, CpuMode, Machine, Probe, StateError, Stop};
 use hitbox::{Profile, Scene, Symbols, Tracker};
 
 pub(crate) use self::both::Both;
@@ -190,6 +190,18 @@ impl Session {
             true => self.machine.run_frame(&mut Both(&mut self.tracker, probe)),
             false => self.machine.run_frame(probe),
         }
+    }
+
+    /// Says where the CPU locked up, if it has.
+    pub fn lock_up(&self) -> Option<String> {
+        (self.machine.cpu_mode() == CpuMode::Locked).then(|| {
+            let address = self.machine.registers().pc.wrapping_sub(1);
+            format!(
+                "the CPU locked up on the illegal opcode ${:02X} at ${address:04X}, bank {}",
+                self.machine.peek(address),
+                self.machine.cartridge().bank_at(address),
+            )
+        })
     }
 
     /// The hitboxes of the picture on show.

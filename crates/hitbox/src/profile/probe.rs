@@ -195,23 +195,12 @@ impl Forms for Outcome {
     fn text<E: Error>(text: &str) -> Result<Self, E> {
         const ZERO: u8 = 0x80;
         const CARRY: u8 = 0x10;
+        let flag = |mask, set| Ok(Self::Flag { mask, set });
         match text.to_ascii_lowercase().as_str() {
-            "carry" => Ok(Self::Flag {
-                mask: CARRY,
-                set: true,
-            }),
-            "no-carry" => Ok(Self::Flag {
-                mask: CARRY,
-                set: false,
-            }),
-            "zero" => Ok(Self::Flag {
-                mask: ZERO,
-                set: true,
-            }),
-            "not-zero" => Ok(Self::Flag {
-                mask: ZERO,
-                set: false,
-            }),
+            "carry" => flag(CARRY, true),
+            "no-carry" => flag(CARRY, false),
+            "zero" => flag(ZERO, true),
+            "not-zero" => flag(ZERO, false),
             name => Place::register(name)
                 .map(Self::Register)
                 .ok_or_else(|| E::invalid_value(Unexpected::Str(text), &Self::EXPECTED)),
