@@ -71,16 +71,16 @@ impl Control for Chord {
 
     /// By what the player's own layout prints on the key.
     fn label(self) -> String {
-        match Keycode::from_scancode(self.key) {
-            Some(printed) => self.spell(&printed.name()),
-            None => self.into(),
+        match Keycode::from_scancode(self.key).map(|printed| printed.name()) {
+            Some(printed) if !printed.is_empty() => self.spell(&printed),
+            _ => self.into(),
         }
     }
 }
 
 impl From<Chord> for String {
     fn from(chord: Chord) -> Self {
-        chord.spell(chord.key.name())
+        chord.spell(&key_name(chord.key))
     }
 }
 
@@ -96,10 +96,24 @@ impl TryFrom<String> for Chord {
             modifiers[held] = true;
             name = &name[MODIFIERS[held].0.len()..];
         }
-        let key = Scancode::from_name(name).ok_or_else(|| {
+        let key = all_keys().find(|&key| key_name(key).eq_ignore_ascii_case(name));
+        let key = key.ok_or_else(|| {
             format!(r#"{text:?} is not a key; keys look like "X", "Left Shift" or "Ctrl+F5""#)
         })?;
         Ok(Self { key, modifiers })
+    }
+}
+
+fn all_keys() -> impl Iterator<Item = Scancode> {
+    (1..Scancode::Num as i32).filter_map(Scancode::from_i32)
+}
+
+/// SDL's name, unless it has none, as for the key beside Shift on a European keyboard, or it means
+/// another key.
+fn key_name(key: Scancode) -> String {
+    match key.name() {
+        name if name.is_empty() || key == Scancode::Return2 => format!("{key:?}"),
+        name => name.to_owned(),
     }
 }
 
@@ -251,6 +265,16 @@ mod tests {
     fn every_default_keeps_its_name_and_has_one_action() {
         check_defaults::<Chord>();
         check_defaults::<PadControl>();
+    }
+
+    #[test]
+    fn every_key_has_a_name_that_is_read_back() {
+        assert!(all_keys().any(|key| key == Scancode::NonUsBackslash));
+        for chord in all_keys().map(|key| Chord::new(key, Mod::LALTMOD)) {
+            assert_eq!(Chord::try_from(String::from(chord)), Ok(chord));
+        }
+        // SDL knows this name and the sdl2 crate does not, which panics if it is asked.
+        assert!(Chord::try_from("AudioRewind".to_owned()).is_err());
     }
 
     #[test]

@@ -15,6 +15,8 @@ pub struct SettingsFile {
     path: PathBuf,
     /// The settings that need no writing.
     settled: Settings,
+    /// The last that there was a try at writing, so that a failure is reported once.
+    tried: Settings,
 }
 
 impl SettingsFile {
@@ -25,7 +27,12 @@ impl SettingsFile {
 
     /// Prepares to write to `path` whatever comes to differ from `settled`.
     pub fn new(path: PathBuf, settled: Settings) -> Self {
-        Self { path, settled }
+        let tried = settled.clone();
+        Self {
+            path,
+            settled,
+            tried,
+        }
     }
 
     /// Where it is.
@@ -33,16 +40,16 @@ impl SettingsFile {
         &self.path
     }
 
-    /// Writes what has changed since the last call. A broken file is never overwritten.
+    /// Writes what has changed since the last write. A broken file is never overwritten.
     pub fn store(&mut self, settings: &Settings) -> Result<()> {
-        if *settings == self.settled {
+        if *settings == self.tried {
             return Ok(());
         }
-        let before = std::mem::replace(&mut self.settled, settings.clone());
+        self.tried = settings.clone();
         let text = text_of(&self.path)?;
         parse(&self.path, &text)?;
         let mut document: DocumentMut = text.parse()?;
-        let [before, after] = [&before, settings].map(document_of);
+        let [before, after] = [&self.settled, settings].map(document_of);
         copy_changes(
             before?.as_table(),
             after?.as_table(),
@@ -52,7 +59,9 @@ impl SettingsFile {
         if let Some(folder) = self.path.parent() {
             fs::create_dir_all(folder).with_context(|| cannot_write(&self.path))?;
         }
-        write_atomically(&self.path, document.to_string().as_bytes())
+        write_atomically(&self.path, document.to_string().as_bytes())?;
+        self.settled = settings.clone();
+        Ok(())
     }
 }
 

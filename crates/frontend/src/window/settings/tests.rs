@@ -113,3 +113,19 @@ fn changes_survive_in_a_new_file_and_in_a_sparse_one() {
         assert!(settings.recent[0].is_absolute() && settings.recent[0].ends_with("0.gb"));
     }
 }
+
+#[test]
+fn a_change_that_could_not_be_written_goes_with_the_next() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("settings.toml");
+    let mut settings = Settings::default();
+    let mut file = SettingsFile::new(path.clone(), settings.clone());
+    std::fs::write(&path, "[half edited").unwrap();
+    settings.sound.muted = true;
+    assert!(file.store(&settings).is_err() && file.store(&settings).is_ok());
+
+    std::fs::write(&path, "").unwrap();
+    settings.video.vsync = true;
+    file.store(&settings).unwrap();
+    assert_eq!(SettingsFile::read(&path).unwrap(), settings);
+}
