@@ -67,6 +67,16 @@ pub struct BatteryFile {
     /// The bytes that the cartridge's RAM has grown from. Anything else in `path` is backed up.
     ancestor: Vec<u8>,
     backups: u32,
+    first_load: FirstLoad,
+}
+
+/// Whether a state has replaced the cartridge's RAM in this run.
+#[derive(PartialEq, Eq)]
+enum FirstLoad {
+    NotYet,
+    /// The file still holds the save from before it.
+    Happened,
+    Over,
 }
 
 impl BatteryFile {
@@ -105,12 +115,21 @@ impl BatteryFile {
             ram_writes,
             ancestor,
             backups: 0,
+            first_load: FirstLoad::NotYet,
         })
     }
 
     /// Whether there is anything to store. Loading a state does not count.
     pub fn has_changes(&self, machine: &Machine) -> bool {
         Some(machine.cartridge().ram_writes()) != self.ram_writes
+    }
+
+    /// Notes that a state has replaced the cartridge's RAM. Some games write there all the time,
+    /// so a stray load would soon cost the save. The first time, it is kept as `game.sav.before-load`.
+    pub fn note_load(&mut self) {
+        if self.first_load == FirstLoad::NotYet {
+            self.first_load = FirstLoad::Happened;
+        }
     }
 
     /// Writes the save atomically. It fails only if no refuge would take it either.
@@ -147,6 +166,12 @@ impl BatteryFile {
                 log::warn!("the old save is kept as {}", backup.display());
                 self.backups += 1;
             }
+            if self.first_load == FirstLoad::Happened {
+                write_atomically(&self.path.with_added_extension("before-load"), &old)?;
+            }
+        }
+        if self.first_load == FirstLoad::Happened {
+            self.first_load = FirstLoad::Over;
         }
         write_atomically(&self.path, bytes)?;
         self.ancestor = bytes.to_vec();

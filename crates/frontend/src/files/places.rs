@@ -7,9 +7,14 @@ use etcetera::base_strategy::choose_native_strategy;
 
 const PROGRAM: &str = "pocketbox";
 
-/// Holds the settings: `~/.config/pocketbox` on Linux.
-pub fn config_folder() -> Option<PathBuf> {
+/// `~/.config/pocketbox` on Linux.
+fn config_folder() -> Option<PathBuf> {
     Some(choose_native_strategy().ok()?.config_dir().join(PROGRAM))
+}
+
+/// The window's settings.
+pub fn settings_file() -> Option<PathBuf> {
+    Some(config_folder()?.join("settings.toml"))
 }
 
 /// Holds what cannot go beside a ROM: `~/.local/share/pocketbox` on Linux.

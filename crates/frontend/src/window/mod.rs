@@ -67,7 +67,7 @@ pub struct PlayOptions {
 /// Plays until the player quits or a signal asks to.
 pub fn play(mut options: PlayOptions) -> Result<()> {
     options.game.profile_folder = places::profile_folder();
-    let settings_path = places::config_folder().map(|folder| folder.join("settings.toml"));
+    let settings_path = places::settings_file();
     let read = settings_path.as_deref().map(SettingsFile::read).transpose();
     let mut settings: Settings = read.as_ref().ok().cloned().flatten().unwrap_or_default();
     settings.video.palette = options.palette.unwrap_or(settings.video.palette);

@@ -30,15 +30,20 @@ struct Unsaved {
 }
 
 impl Autosave {
-    /// `file` is taken to be up to date with `machine`.
+    /// Takes over a file that has just been loaded into `machine`.
     pub fn new(file: BatteryFile, machine: &Machine) -> Self {
-        Self {
+        let has_changes = file.has_changes(machine);
+        let mut autosave = Self {
             file: Some(file),
             writing: None,
             unsaved: None,
             writes_seen: machine.cartridge().ram_writes(),
             changes: 0,
+        };
+        if has_changes {
+            autosave.mark_unsaved(Instant::now());
         }
+        autosave
     }
 
     /// A number that grows whenever the game changes its save.
@@ -73,6 +78,13 @@ impl Autosave {
     /// Takes the writes so far for none of the game's doing, as after a load or a rewind.
     pub fn overlook_writes(&mut self, machine: &Machine) {
         self.writes_seen = machine.cartridge().ram_writes();
+    }
+
+    /// See [`BatteryFile::note_load`]. It must follow a [`flush`](Self::flush).
+    pub fn note_load(&mut self) {
+        if let Some(file) = &mut self.file {
+            file.note_load();
+        }
     }
 
     /// Has the save written although the game may not have changed it.

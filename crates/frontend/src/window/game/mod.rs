@@ -18,10 +18,14 @@ use self::autosave::Autosave;
 use self::rewind::Rewind;
 use self::slots::Step;
 use self::tape::Tape;
+use super::input::Action;
 use super::notices::Notices;
 use crate::files::battery::{BatteryFile, Clock, Stored};
+use crate::files::places;
 use crate::overlay::{Overlay, View};
 use crate::session::Session;
+
+const SAVE_EXTENSION: &str = "sav";
 
 /// A game being played.
 pub struct Game {
@@ -50,7 +54,7 @@ impl Game {
         session.set_tracking(true);
         let mut autosave = None;
         if session.machine().cartridge().has_battery() {
-            let path = session.companion("sav");
+            let path = session.companion(SAVE_EXTENSION);
             let file = BatteryFile::open(&path, session.machine_mut(), Clock::Wall)?;
             autosave = Some(Autosave::new(file, session.machine()));
         }
@@ -99,15 +103,10 @@ impl Game {
         let was_locked = self.session.machine().cpu_mode() == CpuMode::Locked;
         let stop = run(&mut self.session);
 
-        let machine = self.session.machine_mut();
         // Nothing is plugged into the link port, and the bytes must not pile up.
-        machine.take_serial();
-        if machine.cpu_mode() == CpuMode::Locked && !was_locked {
-            let address = machine.registers().pc.wrapping_sub(1);
-            let opcode = machine.peek(address);
-            notices.warn(format!(
-                "The game's CPU has locked up: illegal opcode ${opcode:02X} at ${address:04X}"
-            ));
+        self.session.machine_mut().take_serial();
+        if !was_locked && let Some(lock_up) = self.session.lock_up() {
+            notices.warn(format!("{}: {lock_up}", self.session.name()));
         }
         // A contact is listed by the frame that rewinds to it, which is the one after this.
         let onsets = (self.frame() != frame).then(|| self.observe_contacts());
@@ -158,7 +157,14 @@ impl Game {
 
     /// Writes the buttons pressed so far to an input file, and goes on adding to it.
     pub fn record_buttons(&mut self, path: &Path) -> Result<()> {
-        self.tape.start_recording(path, &self.session)
+        let slots = (0..Action::SLOTS.len()).filter_map(|slot| Some(self.slot_file(slot)?.1));
+        let mut inputs = self.session.files();
+        inputs.extend(slots.chain(places::settings_file()));
+        let save = self
+            .autosave
+            .as_ref()
+            .map(|_| self.session.companion(SAVE_EXTENSION));
+        self.tape.start_recording(path, &inputs, save.as_deref())
     }
 
     /// Completes the input file, if there is one, and says how to replay it.
@@ -195,7 +201,13 @@ impl Game {
     ) -> Result<()> {
         self.flush_save(notices);
         let frame = self.frame();
+        let ram = self.session.machine().cartridge().ram().to_vec();
         change(&mut self.session)?;
+        if let Some(autosave) = &mut self.autosave
+            && self.session.machine().cartridge().ram() != ram
+        {
+            autosave.note_load();
+        }
         self.stop_recording_at(frame, notices);
         self.tape = Tape::new(&self.session);
         self.rewind = Rewind::default();

@@ -81,10 +81,16 @@ impl Tape {
         Ok(())
     }
 
-    /// Writes what there is to `path`, and from now on adds to it.
-    pub fn start_recording(&mut self, path: &Path, session: &Session) -> Result<()> {
+    /// Writes what there is to `path`, and from now on adds to it. `path` may be none of
+    /// `inputs`, nor the battery `save`, even if that is yet to be made.
+    pub fn start_recording(
+        &mut self,
+        path: &Path,
+        inputs: &[PathBuf],
+        save: Option<&Path>,
+    ) -> Result<()> {
         let state_path = state_beside(path);
-        refuse_overlap(&session.files(), &[path, &state_path])?;
+        refuse_overlap(inputs, &[save.as_slice(), &[path, &state_path]].concat())?;
         if let Some(origin) = &self.origin {
             write_atomically(&state_path, origin)?;
         }

@@ -106,6 +106,31 @@ fn undoing_a_load_brings_back_the_save_that_the_game_then_wrote_over() {
 }
 
 #[test]
+fn the_save_from_before_a_stray_load_outlives_the_run() {
+    let mut rig = saving_game(MBC5_WITH_BATTERY);
+    rig.act(&[Action::SaveState]);
+    rig.hold(Scancode::X, 1);
+    for _ in 0..3 {
+        rig.act(&[Action::LoadState]);
+        rig.hold(Scancode::Z, 1);
+    }
+    let rig = rig.restart();
+    assert_eq!(rig.on_disk(), Some(B));
+    assert_eq!(fs::read(rig.path("game.sav.before-load")).unwrap()[0], A);
+}
+
+#[test]
+fn buttons_are_never_recorded_over_the_save_or_a_slot() {
+    let mut rig = saving_game(MBC5_WITH_BATTERY);
+    rig.act(&[Action::SaveState]);
+    for name in ["game.sav", "game.state1", "game.gb"] {
+        let path = rig.path(name);
+        let error = rig.player.game.record_buttons(&path).unwrap_err();
+        assert!(error.to_string().contains("it is also"), "{error}");
+    }
+}
+
+#[test]
 fn ten_slots_each_resume_bit_for_bit_with_their_overlay() {
     let mut rig = Rig::arena();
     let moments = Action::SLOTS.map(|slot| {

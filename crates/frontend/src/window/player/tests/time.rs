@@ -138,7 +138,7 @@ fn an_illegal_opcode_locks_only_the_games_cpu_and_says_where() {
     rig.act(&[]);
     rig.run(10);
     assert_eq!(rig.frame(), 10);
-    assert!(rig.player.notices.text().ends_with("$D3 at $0151"));
+    assert!(rig.player.notices.text().ends_with("$D3 at $0151, bank 0"));
     assert_eq!(rig.player.notices.count(), 1);
 }
 
