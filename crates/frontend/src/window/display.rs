@@ -14,7 +14,7 @@ use sdl2::{Sdl, VideoSubsystem};
 use super::icon;
 use super::layout::SCREEN;
 use super::settings::Video;
-use crate::overlay::{Compositor, Overlay, Size, View};
+use crate::overlay::{Image, Overlay, Size};
 
 const BORDER: Color = Color::RGB(12, 12, 14);
 const BYTES_PER_PIXEL: usize = 4;
@@ -37,7 +37,6 @@ pub struct Display {
     egui: EguiCanvas,
     canvas: WindowCanvas,
     texture: Option<Texture>,
-    compositor: Compositor,
     shape: Shape,
     /// The window's units to a point, where the system leaves dense displays to the program.
     density: f32,
@@ -77,7 +76,6 @@ impl Display {
             egui,
             canvas,
             texture: None,
-            compositor: Compositor::new(settings.palette),
             shape,
             density,
             is_fullscreen: false,
@@ -110,7 +108,6 @@ impl Display {
 
     /// Brings the window into line with the settings.
     pub fn follow(&mut self, title: &str, settings: &Video, shape: Shape) -> Result<()> {
-        self.compositor.set_palette(settings.palette);
         // A slider must not run away from under the pointer that drags it.
         if !self.egui.ctx.egui_is_using_pointer() {
             self.egui.ctx.set_zoom_factor(zoom(settings, self.density));
@@ -148,30 +145,38 @@ impl Display {
         self.egui.repaint_delay()
     }
 
-    /// Shows `view` at `place`, in points, with the interface over it.
-    pub fn present(&mut self, view: &View, place: Rect) -> Result<()> {
+    /// The size to make the picture for `place`, in points, unless it would not be seen.
+    pub fn picture_size(&self, place: Rect, overlay: Overlay) -> Option<Size> {
+        let (width, height) = self.in_pixels(place).size();
+        // Thin outlines need the window's resolution. A bare picture the GPU can stretch.
+        let size = match overlay {
+            Overlay::Off => Size::scaled(1),
+            _ => Size { width, height },
+        };
+        (!self.canvas.window().is_minimized()).then_some(size)
+    }
+
+    /// Shows `picture` at `place`, in points, with the interface over it.
+    pub fn present(&mut self, picture: Option<&Image>, place: Rect) -> Result<()> {
         self.canvas.set_draw_color(BORDER);
         self.canvas.clear();
-        if !self.canvas.window().is_minimized() {
-            self.draw_picture(view, place * self.egui.run_output.pixels_per_point)?;
+        if let Some(picture) = picture {
+            self.draw_picture(picture, self.in_pixels(place))?;
         }
         self.egui.paint(&mut self.canvas);
         self.canvas.present();
         Ok(())
     }
 
-    fn draw_picture(&mut self, view: &View, place: Rect) -> Result<()> {
+    fn in_pixels(&self, place: Rect) -> sdl2::rect::Rect {
+        let place = place * self.egui.run_output.pixels_per_point;
         let [x, y, width, height] =
             [place.min.x, place.min.y, place.width(), place.height()].map(f32::round);
-        let target = sdl2::rect::Rect::new(x as i32, y as i32, width as u32, height as u32);
-        // Thin outlines need the window's resolution. A bare picture the GPU can stretch.
-        let size = match view.overlay {
-            Overlay::Off => Size::scaled(1),
-            _ => Size {
-                width: target.width(),
-                height: target.height(),
-            },
-        };
+        sdl2::rect::Rect::new(x as i32, y as i32, width as u32, height as u32)
+    }
+
+    fn draw_picture(&mut self, image: &Image, target: sdl2::rect::Rect) -> Result<()> {
+        let size = image.size();
         let is_large_enough = |texture: &mut Texture| {
             let room = texture.query();
             room.width >= size.width && room.height >= size.height
@@ -187,7 +192,6 @@ impl Display {
         };
         let texture = self.texture.insert(texture);
         let used = sdl2::rect::Rect::new(0, 0, size.width, size.height);
-        let image = self.compositor.compose(view, size);
         texture.update(used, image.rgba(), size.width as usize * BYTES_PER_PIXEL)?;
         self.canvas.copy(texture, used, target).map_err(Error::msg)
     }

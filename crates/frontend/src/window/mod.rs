@@ -13,11 +13,14 @@ mod notices;
 mod outputs;
 mod pace;
 mod player;
+mod rescue;
 mod settings;
 mod ui;
 mod watch;
 
+use std::cell::RefCell;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -34,7 +37,7 @@ use self::player::{Motion, Player};
 use self::settings::{Settings, SettingsFile};
 use self::ui::Interface;
 use crate::files::places;
-use crate::overlay::Overlay;
+use crate::overlay::{Compositor, Overlay};
 use crate::palette::Palette;
 use crate::session::Sources;
 
@@ -84,7 +87,7 @@ pub fn play(mut options: PlayOptions) -> Result<()> {
     let mut window = Window::open(player, settings_file).context("cannot open a window")?;
     let played = window.run(&signalled);
     window.store_settings();
-    window.player.close().and(played)
+    window.player.borrow_mut().close().and(played)
 }
 
 /// Makes the signals that would end the program set a flag instead, so that it can save first.
@@ -102,9 +105,11 @@ fn catch_signals() -> Result<Arc<AtomicBool>> {
 
 /// The player and the devices.
 struct Window {
-    player: Player,
+    /// Shared with [`rescue`], and so never borrowed over a call to the display or its events.
+    player: Rc<RefCell<Player>>,
     settings_file: Option<SettingsFile>,
     interface: Interface,
+    compositor: Compositor,
     display: Display,
     audio: Audio,
     pads: Pads,
@@ -131,7 +136,11 @@ impl Window {
             "there is no display; `pocketbox run` plays without one"
         );
         let settings_path = settings_file.as_ref().map(SettingsFile::path);
+        let compositor = Compositor::new(settings.video.palette);
+        let player = Rc::new(RefCell::new(player));
+        rescue::close_at_exit(&player);
         Ok(Self {
+            compositor,
             interface: Interface::new(display.context(), settings_path),
             display,
             audio: Audio::default(),
@@ -149,7 +158,7 @@ impl Window {
 
     fn run(&mut self, signalled: &AtomicBool) -> Result<()> {
         let mut tend_at = Instant::now();
-        while !self.player.switches.quitting && !signalled.load(Ordering::Relaxed) {
+        while !self.player.borrow().switches.quitting && !signalled.load(Ordering::Relaxed) {
             self.wait(tend_at);
             while let Some(event) = self.events.poll_event() {
                 self.handle(event);
@@ -172,7 +181,7 @@ impl Window {
         let now = Instant::now();
         if let Some(deadline) = self.pacer.deadline() {
             std::thread::sleep(deadline.saturating_duration_since(now));
-        } else if self.player.motion() == Motion::Paused {
+        } else if self.player.borrow().motion() == Motion::Paused {
             let until = self.redraw_at.map_or(tend_at, |due| due.min(tend_at));
             let time = until.saturating_duration_since(now);
             let milliseconds = time.as_micros().div_ceil(1000);
@@ -193,7 +202,8 @@ impl Window {
         ) {
             self.redraw_soon();
         }
-        self.pads.handle(&event, &mut self.player.notices);
+        let mut player = self.player.borrow_mut();
+        self.pads.handle(&event, &mut player.notices);
         let (for_player, for_interface) = match event {
             Event::KeyDown {
                 scancode: Some(key),
@@ -201,12 +211,14 @@ impl Window {
                 ..
             } => {
                 let is_typing = self.display.context().text_edit_focused();
-                let is_players = self.player.wants_key(Chord::new(key, keymod), is_typing);
+                let is_players = player.wants_key(Chord::new(key, keymod), is_typing);
                 (is_players, !is_players)
             }
             _ => (true, true),
         };
-        if for_player && self.player.handle(&event) {
+        let has_changed = for_player && player.handle(&event);
+        drop(player);
+        if has_changed {
             self.redraw_soon();
         }
         if for_interface {
@@ -216,7 +228,8 @@ impl Window {
 
     /// Runs the frames that are due, and plays their sound.
     fn advance(&mut self, now: Instant) {
-        let motion = self.player.motion();
+        let player = &mut *self.player.borrow_mut();
+        let motion = player.motion();
         let ticks = match motion.period() {
             Some(period) => self.pacer.take_due(now, period),
             None => {
@@ -230,24 +243,23 @@ impl Window {
         if ticks == 0 {
             return;
         }
-        let samples = self.player.tick(ticks, self.audio.sample_rate());
+        let samples = player.tick(ticks, self.audio.sample_rate());
         if motion.sound_speed().is_some() {
-            let Player {
-                settings, notices, ..
-            } = &mut self.player;
-            self.audio.play(&samples, &settings.sound, notices);
+            self.audio
+                .play(&samples, &player.settings.sound, &mut player.notices);
         }
         self.redraw_at = Some(now);
     }
 
     fn tend(&mut self, now: Instant) {
-        if self.player.tend(now) {
+        if self.player.borrow_mut().tend(now) {
             self.redraw_soon();
         }
         if !self.display.context().egui_is_using_pointer() {
             self.store_settings();
         }
-        let (seconds, frame) = ((now - self.opened).as_secs_f64(), self.player.game.frame());
+        let seconds = (now - self.opened).as_secs_f64();
+        let frame = self.player.borrow().game.frame();
         log::trace!(
             "seconds={seconds:.3} frame={frame} draws={} {}",
             self.draws,
@@ -258,28 +270,38 @@ impl Window {
     fn store_settings(&mut self) {
         let Player {
             settings, notices, ..
-        } = &mut self.player;
+        } = &mut *self.player.borrow_mut();
         if let Some(file) = &mut self.settings_file {
             notices.report(file.store(settings).context("The settings were not saved"));
         }
     }
 
     fn redraw(&mut self) -> Result<()> {
-        let (player, interface) = (&mut self.player, &mut self.interface);
-        let followed =
-            self.display
-                .follow(&title(player), &player.settings.video, ui::shape(player));
-        player.notices.report(followed);
+        let (player, interface) = (&self.player, &mut self.interface);
+        let (title, video, shape) = {
+            let player = &player.borrow();
+            (
+                title(player),
+                player.settings.video.clone(),
+                ui::shape(player),
+            )
+        };
+        let followed = self.display.follow(&title, &video, shape);
+        player.borrow_mut().notices.report(followed);
 
         self.draws += 1;
         let mut picture = egui::Rect::ZERO;
         let delay = self
             .display
-            .run_interface(|ui| picture = interface.show(ui, player));
+            .run_interface(|ui| picture = interface.show(ui, &mut player.borrow_mut()));
         self.redraw_at = Instant::now().checked_add(delay.max(FRAME));
         self.sdl.mouse().show_cursor(interface.wants_pointer());
+        self.compositor.set_palette(video.palette);
+        let overlay = player.borrow().overlay;
+        let size = self.display.picture_size(picture, overlay);
+        let image = size.map(|size| self.compositor.compose(&player.borrow().view(), size));
         self.display
-            .present(&player.view(), picture)
+            .present(image, picture)
             .context("cannot draw in the window")
     }
 

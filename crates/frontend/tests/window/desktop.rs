@@ -162,6 +162,11 @@ impl Desktop {
         window
     }
 
+    /// Ends the X server under its clients, as a crash or a logout does.
+    pub fn stop_server(&self) {
+        self.server.signal("TERM");
+    }
+
     pub fn xdotool(&self, arguments: &[&str]) {
         let status = self.command("xdotool").args(arguments).status().unwrap();
         assert!(status.success(), "xdotool {arguments:?}");
@@ -267,10 +272,15 @@ impl Window<'_> {
     }
 
     /// Waits for a clean exit, and gives the whole log.
-    pub fn finish(mut self) -> String {
+    pub fn finish(self) -> String {
+        self.finish_with(0)
+    }
+
+    /// Waits for an exit with this status, and gives the whole log.
+    pub fn finish_with(mut self, code: i32) -> String {
         let status = eventually("the exit", || self.process.0.try_wait().unwrap());
         self.log.extend(self.lines.iter().map(|line| line + "\n"));
-        assert!(status.success(), "{status}\n{}", self.log);
+        assert_eq!(status.code(), Some(code), "{status}\n{}", self.log);
         self.log
     }
 }

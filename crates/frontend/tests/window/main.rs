@@ -22,6 +22,7 @@ fn main() -> ExitCode {
         case("a_sound_device_is_used_once_it_appears", sound),
         case("settings_are_kept_unless_broken", settings),
         case("a_signal_saves_the_game", saves::signals),
+        case("a_lost_display_saves_the_game", saves::lost_display),
         case("a_kill_leaves_a_whole_save", saves::kill),
         case("a_full_disk_sends_the_save_elsewhere", saves::full_disk),
         not_run::case(

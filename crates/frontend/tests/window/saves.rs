@@ -1,4 +1,4 @@
-//! The battery save survives signals, kills, a full disk and a read-only folder.
+//! The battery save survives signals, kills, a lost display, a full disk and a read-only folder.
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -35,6 +35,17 @@ fn assert_whole(save: &[u8], filler: u8) {
     assert!(save[1..] == [filler; SAVE_SIZE - 1]);
 }
 
+/// Asserts that the save holds the count of this frame of the recording.
+fn assert_saved_at(desktop: &Desktop, frames: &str, way_out: &str) {
+    let start = ["--load-state", "moves.input.state", "--frames", frames];
+    let mut run = desktop.pocketbox();
+    let run = run.args(["run", "game.gb", "--peek", "A000:1", "--report", "-"]);
+    let report: serde_json::Value =
+        serde_json::from_slice(&run.args(start).output().unwrap().stdout).unwrap();
+    let save = fs::read(desktop.path("game.sav")).unwrap();
+    assert_eq!(report["peek"]["A000"][0], save[0], "{way_out}");
+}
+
 pub fn signals(desktop: Desktop) {
     write_counting_game(&desktop, "game.gb");
     for signal in ["TERM", "INT", "HUP", "QUIT"] {
@@ -47,15 +58,18 @@ pub fn signals(desktop: Desktop) {
         let frames = window.await_log("--frames ");
         window.finish();
 
-        let start = ["--load-state", "moves.input.state", "--frames", &frames];
-        let mut run = desktop.pocketbox();
-        let run = run.args(["run", "game.gb", "--peek", "A000:1", "--report", "-"]);
-        let report: serde_json::Value =
-            serde_json::from_slice(&run.args(start).output().unwrap().stdout).unwrap();
-        let save = fs::read(desktop.path("game.sav")).unwrap();
-        assert_eq!(report["peek"]["A000"][0], save[0], "SIG{signal}");
+        assert_saved_at(&desktop, &frames, signal);
         fs::remove_file(desktop.path("game.sav")).unwrap();
     }
+}
+
+pub fn lost_display(desktop: Desktop) {
+    write_counting_game(&desktop, "game.gb");
+    let mut window = desktop.play(&["game.gb", "--record-input", "moves.input"]);
+    desktop.stop_server();
+    let frames = window.await_log("--frames ");
+    window.finish_with(1);
+    assert_saved_at(&desktop, &frames, "a lost display");
 }
 
 /// No moment can spoil a save if the old file is never written to, which a link to it shows.
