@@ -20,15 +20,31 @@ pub struct Found {
     pub profile: Profile,
     /// `None` for one that is built in.
     pub path: Option<PathBuf>,
+    /// Its text as stored, which edits in the window move away from.
+    pub stored: String,
+}
+
+impl Found {
+    /// A profile that is just as it is stored.
+    pub fn new(profile: Profile, path: Option<PathBuf>) -> Self {
+        Self {
+            stored: profile.text().to_owned(),
+            profile,
+            path,
+        }
+    }
+
+    /// Whether it has edits that are not stored.
+    pub fn is_edited(&self) -> bool {
+        self.profile.text() != self.stored
+    }
 }
 
 /// Reads a profile. A mistake is reported with its file, line and key.
 pub fn read(path: &Path) -> Result<Found> {
     let bytes = read_bytes(path, Profile::MAX_BYTES as u64)?;
-    Ok(Found {
-        profile: Profile::parse(&bytes).with_context(|| path.display().to_string())?,
-        path: Some(path.to_owned()),
-    })
+    let profile = Profile::parse(&bytes).with_context(|| path.display().to_string())?;
+    Ok(Found::new(profile, Some(path.to_owned())))
 }
 
 /// What `--profile` means: a built-in name, a file, or a name in the user's `folder`.
@@ -57,10 +73,8 @@ pub fn automatic() -> Result<Vec<Found>> {
 }
 
 fn parse_built_in(entry: &BuiltInProfile) -> Result<Found> {
-    Ok(Found {
-        profile: Profile::parse(entry.text.as_bytes()).context(entry.name)?,
-        path: None,
-    })
+    let profile = Profile::parse(entry.text.as_bytes()).context(entry.name)?;
+    Ok(Found::new(profile, None))
 }
 
 /// The profile files in a folder, by name. A folder that is not there has none.

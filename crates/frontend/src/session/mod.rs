@@ -14,6 +14,7 @@ use hitbox::{Profile, Scene, Symbols, Tracker};
 pub(crate) use self::both::Both;
 use self::rules::Rules;
 pub use self::sources::Sources;
+use crate::files::profile::Found;
 use crate::files::rom::{BootRom, Rom, read_boot_rom};
 use crate::overlay::{Overlay, View};
 
@@ -145,18 +146,26 @@ impl Session {
         applied.path.as_deref()
     }
 
-    /// Reads the profiles and symbols again. On an error the last good ones stay.
-    pub fn reload_rules(&mut self) -> Result<()> {
+    /// The profiles that have edits which are not stored, whether or not they apply just now.
+    pub fn unsaved_profiles(&self) -> Vec<Profile> {
+        let edited = self.rules.found.iter().filter(|found| found.is_edited());
+        edited.map(|found| found.profile.clone()).collect()
+    }
+
+    /// Reads the profiles and symbols again. On an error the last good ones stay. Unsaved edits
+    /// stay too, unless their file has changed: those profiles are handed back.
+    pub fn reload_rules(&mut self) -> Result<Vec<Profile>> {
         let mut rules = Rules::find(&self.sources, self.machine.cartridge())?;
         if let Some(mistake) = rules.mistake.take() {
             return Err(mistake);
         }
+        let displaced = rules.take_edits_from(&self.rules);
         self.tracker
             .set_profiles(rules.profiles(), &rules.symbols, &self.machine);
         self.warnings.clear();
         self.warn(rules.warnings.clone());
         self.rules = rules;
-        Ok(())
+        Ok(displaced)
     }
 
     /// Puts an edited profile in place of the one that applies. `file` is where it is now stored.
@@ -164,8 +173,10 @@ impl Session {
         let text = self.tracker.profile().map(Profile::text);
         let mut found = self.rules.found.iter_mut();
         if let Some(applied) = found.find(|found| Some(found.profile.text()) == text) {
-            applied.profile = edited;
-            applied.path = file.or(applied.path.take());
+            match file {
+                Some(_) => *applied = Found::new(edited, file),
+                None => applied.profile = edited,
+            }
             self.tracker
                 .set_profiles(self.rules.profiles(), &self.rules.symbols, &self.machine);
         }

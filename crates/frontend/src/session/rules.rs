@@ -46,6 +46,20 @@ impl Rules {
         Ok(rules)
     }
 
+    /// Carries unsaved edits over to the profiles that are still stored as they were, and gives
+    /// the edited profiles that have no such place.
+    pub fn take_edits_from(&mut self, old: &Self) -> Vec<Profile> {
+        let mut displaced = Vec::new();
+        for edited in old.found.iter().filter(|found| found.is_edited()) {
+            let is_same = |new: &&mut Found| new.path == edited.path && new.stored == edited.stored;
+            match self.found.iter_mut().find(is_same) {
+                Some(same) => *same = edited.clone(),
+                None => displaced.push(edited.profile.clone()),
+            }
+        }
+        displaced
+    }
+
     pub fn profiles(&self) -> Vec<Profile> {
         let found = self.found.iter();
         found.map(|found| found.profile.clone()).collect()
@@ -121,7 +135,7 @@ impl Rules {
 
     /// Says why a profile of the user's own will not apply, or only in part.
     fn warn_of_misfits(&mut self, cartridge: &Cartridge) {
-        for Found { profile, path } in &self.found {
+        for Found { profile, path, .. } in &self.found {
             let Some(path) = path.as_deref().map(Path::display) else {
                 continue;
             };

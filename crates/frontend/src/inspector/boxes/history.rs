@@ -13,7 +13,7 @@ use crate::session::Session;
 pub struct History(Vec<Profile>);
 
 impl History {
-    /// Whether the profile in force has unsaved changes. A reload puts an end to them.
+    /// Whether the profile in force has unsaved changes. A change to its file puts an end to them.
     pub fn is_edited(&self, session: &Session) -> bool {
         let in_force = session.tracker().profile().map(Profile::text);
         self.0.len() > 1 && self.0.last().map(Profile::text) == in_force

@@ -2,14 +2,17 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use hitbox::Profile;
 
 use super::Player;
-use crate::files::profile::write_starter;
+use crate::files::profile::{self, write_starter};
+use crate::files::write_atomically;
 use crate::overlay::Overlay;
 use crate::session::{Session, Sources};
 use crate::window::game::Game;
 use crate::window::input::Action;
+use crate::window::outputs;
 use crate::window::watch::Watch;
 
 impl Player {
@@ -21,7 +24,10 @@ impl Player {
             symbols: None,
             ..self.game.session.sources().clone()
         };
-        let opened = Session::open(sources).and_then(|session| self.change_game(session));
+        let opened = Session::open(sources).and_then(|session| {
+            self.set_aside(self.game.session.unsaved_profiles())?;
+            self.change_game(session)
+        });
         if self.notices.report(opened).is_some() {
             self.switches.paused = false;
             self.inspector.forget_game();
@@ -60,7 +66,7 @@ impl Player {
             let reloaded = self.reload_rom();
             self.notices.report(reloaded);
         }
-        match self.game.session.reload_rules() {
+        match self.reload_rules() {
             Ok(()) => self.notices.tell("Reloaded the profile and symbols"),
             Err(error) => self
                 .notices
@@ -73,13 +79,37 @@ impl Player {
     pub(super) fn write_starter_profile(&mut self) -> Result<()> {
         let path = self.game.session.companion("toml");
         write_starter(&path, &self.game.session)?;
-        self.game.session.reload_rules()?;
+        self.reload_rules()?;
         self.overlay = Overlay::Game;
         self.set_watching(true);
         let path = path.display();
         self.notices.explain(format!(
             "Starter profile: {path}\nYour edits to it show at once."
         ));
+        Ok(())
+    }
+
+    /// Writes profiles with unsaved box edits to new files. The edits may have been only a trial,
+    /// so they do not replace the profile in use.
+    pub(super) fn set_aside(&mut self, edited: Vec<Profile>) -> Result<()> {
+        for profile in edited {
+            let places = outputs::unused_places(&self.game.session, profile::EXTENSION);
+            let path = outputs::try_each(places, &mut self.notices, |path| {
+                write_atomically(path, profile.text().as_bytes()).map(|()| path.to_owned())
+            });
+            let path = path.context("the unsaved box edits could not be kept")?;
+            self.notices.warn(format!(
+                "The unsaved box edits are kept in {}, for use with --profile",
+                path.display()
+            ));
+        }
+        Ok(())
+    }
+
+    fn reload_rules(&mut self) -> Result<()> {
+        let displaced = self.game.session.reload_rules()?;
+        let kept = self.set_aside(displaced);
+        self.notices.report(kept);
         Ok(())
     }
 
@@ -91,7 +121,7 @@ impl Player {
 
     fn change_game(&mut self, session: Session) -> Result<()> {
         // First, since the new game may read the same save.
-        self.close()?;
+        self.close_game()?;
         self.game = Game::new(session)?;
         self.set_watching(self.watch.is_some());
         Ok(())

@@ -198,8 +198,13 @@ impl Player {
         self.notices.expire(now) || self.notices.count() != said
     }
 
-    /// Writes all that is unwritten. It is an error if the battery save could go nowhere.
+    /// Writes all that is unwritten. It is an error if the battery save or box edits could go nowhere.
     pub fn close(&mut self) -> Result<()> {
+        let saved = self.close_game();
+        saved.and(self.set_aside(self.game.session.unsaved_profiles()))
+    }
+
+    fn close_game(&mut self) -> Result<()> {
         let saved = self.game.close(&mut self.notices);
         self.finish_animation();
         saved

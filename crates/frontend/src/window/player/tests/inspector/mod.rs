@@ -195,6 +195,58 @@ fn a_profile_that_was_changed_meanwhile_is_not_overwritten() {
 }
 
 #[test]
+fn unsaved_boxes_are_set_aside_on_every_way_out_and_saved_ones_are_not() {
+    let edited = assets::PROFILES[0]
+        .text
+        .replace("x = [1, 14], y = [1, 14]", "x = [1, 14], y = [-2, 14]");
+    let ways_out: [fn(&mut Rig); 3] = [
+        |rig| rig.player.close().unwrap(),
+        |rig| rig.player.open(&rig.path("game.gb")),
+        |rig| {
+            // No profile applies just after a reset.
+            rig.act(&[Action::Reset]);
+            rig.player.close().unwrap();
+        },
+    ];
+    for (leave, is_saved) in ways_out.iter().flat_map(|way| [(way, false), (way, true)]) {
+        let mut screen = Screen::new(at_a_hit());
+        stretch_the_ball(&mut screen);
+        if is_saved {
+            screen.click("Save");
+        }
+        leave(&mut screen.rig);
+        let read = |name| fs::read_to_string(screen.rig.path(name)).ok();
+        assert_eq!(read("game.toml"), is_saved.then(|| edited.clone()));
+        assert_eq!(read("game.1.toml"), (!is_saved).then(|| edited.clone()));
+        assert_eq!(
+            screen.rig.player.notices.text().contains("game.1.toml"),
+            !is_saved
+        );
+    }
+}
+
+#[test]
+fn unsaved_boxes_outlast_a_new_build_and_are_set_aside_when_their_file_changes() {
+    let mut screen = Screen::new(at_a_hit());
+    stretch_the_ball(&mut screen);
+    screen.click("Save");
+    stretch_the_ball(&mut screen);
+    screen.rig.act(&[Action::Watch]);
+    let mut append = |name, more: &[u8]| {
+        let path = screen.rig.path(name);
+        fs::write(&path, [&fs::read(&path).unwrap(), more].concat()).unwrap();
+        (0..3).for_each(|_| screen.rig.player.reload_changed_files());
+        let aside = fs::read_to_string(screen.rig.path("game.1.toml")).ok();
+        (screen.session().unsaved_profiles().len(), aside)
+    };
+    assert_eq!(append("game.sym", b"\n"), (1, None));
+    assert_eq!(append("game.gb", b"\0"), (1, None));
+    let (unsaved, aside) = append("game.toml", b"# more\n");
+    assert_eq!(unsaved, 0);
+    assert!(aside.unwrap().contains("y = [-5, 14]"));
+}
+
+#[test]
 fn a_breakpoint_is_found_by_part_of_its_name_and_sleeps_while_the_inspector_is_closed() {
     let mut screen = Screen::new(at_a_hit());
     screen.click("CPU");
