@@ -209,11 +209,15 @@ impl<C: Control> Bindings<C> {
     }
 
     /// Makes `controls` those of `action`, taking them from any other.
-    pub fn bind(&mut self, action: Action, controls: Vec<C>) {
+    /// Says which other action that was.
+    pub fn bind(&mut self, action: Action, controls: Vec<C>) -> Option<Action> {
+        let mut owners = controls.iter().filter_map(|&control| self.action(control));
+        let robbed = owners.find(|&owner| owner != action);
         for bound in self.0.values_mut() {
             bound.retain(|control| !controls.contains(control));
         }
         self.0.insert(action, controls);
+        robbed
     }
 }
 

@@ -48,6 +48,8 @@ pub struct Input {
     tapped: Vec<Action>,
     /// Set while waiting for the player to press a new binding.
     pub rebinding: Option<Rebinding>,
+    /// The action that the last new binding was taken from.
+    pub robbed: Option<Action>,
 }
 
 impl Input {
@@ -121,14 +123,14 @@ impl Input {
     }
 
     fn rebind_key(&mut self, chord: Chord, keys: &mut Bindings<Chord>) {
-        match self.rebinding {
-            _ if chord.key == Scancode::Escape => {}
+        self.robbed = match self.rebinding {
+            _ if chord.key == Scancode::Escape => None,
             Some(Rebinding::Key(action)) if action.is_held() => {
-                keys.bind(action, vec![chord.bare()]);
+                keys.bind(action, vec![chord.bare()])
             }
             Some(Rebinding::Key(action)) if !chord.is_modifier() => keys.bind(action, vec![chord]),
             _ => return,
-        }
+        };
         self.rebinding = None;
     }
 
@@ -143,7 +145,7 @@ impl Input {
             return None;
         }
         if let Some(Rebinding::Pad(action)) = self.rebinding {
-            settings.pad.bind(action, vec![control]);
+            self.robbed = settings.pad.bind(action, vec![control]);
             self.rebinding = None;
             return self.press(finger, None);
         }

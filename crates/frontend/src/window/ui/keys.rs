@@ -1,8 +1,8 @@
 //! The list of keys, which is also where they are changed.
 
-use egui::{Button, Context, Grid, Ui};
+use egui::{Align2, Area, Button, Context, Frame, Grid, Order, Ui};
 
-use super::dialog;
+use super::{MARGIN, WARNING, dialog};
 use crate::window::input::{Action, Bindings, Control, Rebinding};
 use crate::window::player::Player;
 
@@ -30,8 +30,23 @@ pub fn show(context: &Context, player: &mut Player) {
         }
     });
     if !player.switches.show_keys {
-        *rebinding = None;
+        (*rebinding, player.input.robbed) = (None, None);
     }
+    if let Some(action) = player.input.robbed {
+        say_taken_from(context, action);
+    }
+}
+
+/// It lies over the list, which would hide a notice and may be scrolled anywhere.
+fn say_taken_from(context: &Context, action: Action) {
+    let text = format!("That was taken from \"{}\"", action.label());
+    Area::new("taken from".into())
+        .order(Order::Foreground)
+        .anchor(Align2::CENTER_BOTTOM, [0.0, -MARGIN])
+        .interactable(false)
+        .show(context, |ui| {
+            Frame::popup(ui.style()).show(ui, |ui| ui.colored_label(WARNING, text))
+        });
 }
 
 fn binding<C: Control>(

@@ -255,7 +255,7 @@ fn a_breakpoint_is_found_by_part_of_its_name_and_sleeps_while_the_inspector_is_c
     screen.click("_car_hits_ball");
     screen.resume(10);
     screen.expect("Breakpoint at");
-    screen.expect("_car_hits_ball from");
+    screen.expect("_car_hits_ball from _match.");
 
     let frame = screen.rig.frame();
     screen.rig.act(&[Action::Inspector, Action::Pause]);
@@ -305,4 +305,19 @@ fn a_mute_outlasts_a_rewind_and_a_reset() {
     screen.rig.act(&[Action::StepBack, Action::Reset]);
     let muted = [0, 1, 2, 3].map(|channel| screen.session().machine().apu().is_muted(channel));
     assert_eq!(muted, [false, false, true, false]);
+}
+
+#[test]
+fn the_list_of_keys_says_when_one_is_taken_from_another_action() {
+    let mut screen = before(&[]);
+    screen.rig.act(&[Action::Inspector, Action::Keys]);
+    for (old, new, is_taken) in [("X", Scancode::S, true), ("Z", Scancode::J, false)] {
+        screen.click(old);
+        screen.rig.hold(new, 0);
+        screen.draw();
+        assert_eq!(
+            screen.text().contains("taken from \"Slow motion\""),
+            is_taken
+        );
+    }
 }
