@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use log::Level;
@@ -58,7 +59,7 @@ enum Command {
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
     // Wrong usage exits here, with status 2.
-    let arguments = Arguments::parse();
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| with_better_tip(error).exit());
     start_logging();
     match dispatch(arguments) {
         Ok(()) => ExitCode::SUCCESS,
@@ -68,6 +69,30 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// Points to the command that has an option, when that was given to another or to the window.
+fn with_better_tip(mut error: clap::Error) -> clap::Error {
+    let option = match (error.kind(), error.get(ContextKind::InvalidArg)) {
+        (ErrorKind::UnknownArgument, Some(ContextValue::String(option))) => option.clone(),
+        _ => return error,
+    };
+    let has_option = |command: &&clap::Command| {
+        let mut names = command.get_arguments().filter_map(clap::Arg::get_long);
+        names.any(|name| option.strip_prefix("--") == Some(name))
+    };
+    if let Some(command) = Arguments::command().get_subcommands().find(has_option) {
+        let tip = format!(
+            "'{option}' is an option of '{PROGRAM} {}'",
+            command.get_name()
+        );
+        error.remove(ContextKind::SuggestedArg);
+        error.insert(
+            ContextKind::Suggested,
+            ContextValue::StyledStrs(vec![tip.into()]),
+        );
+    }
+    error
 }
 
 fn dispatch(arguments: Arguments) -> Result<()> {
@@ -86,9 +111,16 @@ fn dispatch(arguments: Arguments) -> Result<()> {
     }
 }
 
-/// Warnings and the game's messages go to standard error, and `RUST_LOG` asks for more or fewer.
+/// Warnings, the game's messages and what the window prints. `rfd` reports each file dialog that
+/// it cannot find as an error, but the window then has one of its own.
+fn default_log_filter() -> String {
+    let (game, printed) = (messages::TARGET, window::PRINTED);
+    format!("warn,rfd=off,{game}=info,{printed}=info")
+}
+
+/// The log goes to standard error, and `RUST_LOG` asks for more or less.
 fn start_logging() {
-    let filter = format!("warn,{}=info", messages::TARGET);
+    let filter = default_log_filter();
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or(filter))
         .format(|out, record| match record.level() {
             _ if record.target() == messages::TARGET => writeln!(out, "game: {}", record.args()),
@@ -101,6 +133,21 @@ fn start_logging() {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_missing_file_dialog_is_no_error_on_the_terminal() {
+        let logger = env_logger::Builder::new()
+            .parse_filters(&default_log_filter())
+            .build();
+        let shows = |target| {
+            let error = log::Metadata::builder()
+                .level(Level::Error)
+                .target(target)
+                .build();
+            log::Log::enabled(&logger, &error)
+        };
+        assert!(shows("frontend::window") && !shows("rfd::backend::xdg_desktop_portal"));
+    }
 
     #[test]
     fn every_example_in_the_help_is_accepted() {

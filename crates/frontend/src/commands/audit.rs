@@ -7,7 +7,7 @@ use hitbox::{Audit, AuditReport};
 use serde::Serialize;
 
 use super::playback::{self, Needs, Observer, Playback};
-use super::{only_a_file, print};
+use super::{a_png_file, print};
 use crate::files::check_writable;
 use crate::overlay::pose_sheet;
 use crate::record::save_screenshot;
@@ -29,7 +29,7 @@ pub struct Options {
     json: bool,
 
     /// Draw every pose with its boxes
-    #[arg(long, value_name = "FILE.png", value_parser = only_a_file())]
+    #[arg(long, value_name = "FILE.png", value_parser = a_png_file())]
     sheet: Option<PathBuf>,
 }
 

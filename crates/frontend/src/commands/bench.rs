@@ -8,7 +8,7 @@ use anyhow::Result;
 use bus::{CONTINUE, DOTS_PER_FRAME, DOTS_PER_SECOND, Flow};
 
 use super::playback::{self, Needs, Observer, Playback};
-use super::{only_a_file, print};
+use super::{a_png_file, print};
 use crate::files::check_writable;
 use crate::overlay::{Compositor, Image, Overlay, Size};
 use crate::palette::Palette;
@@ -27,7 +27,7 @@ pub struct Options {
     playback: playback::Options,
 
     /// Write the last picture, to see what was measured
-    #[arg(long, value_name = "FILE.png", value_parser = only_a_file())]
+    #[arg(long, value_name = "FILE.png", value_parser = a_png_file())]
     screenshot: Option<PathBuf>,
 
     /// Track hitboxes and draw them too

@@ -40,6 +40,21 @@ fn only_a_file() -> impl TypedValueParser<Value = PathBuf> {
     })
 }
 
+/// Parses the name of a picture, which must not promise another format than PNG.
+fn a_png_file() -> impl TypedValueParser<Value = PathBuf> {
+    only_a_file().try_map(|path| {
+        let extension = path.extension().unwrap_or_default();
+        let others = ["bmp", "gif", "jpeg", "jpg", "webp"];
+        match others
+            .iter()
+            .any(|other| extension.eq_ignore_ascii_case(other))
+        {
+            true => Err("the picture is a PNG, so end its name in .png"),
+            false => Ok(path),
+        }
+    })
+}
+
 /// The file that a `FILE|-` option names, if any.
 fn as_file(path: Option<&Path>) -> Option<&Path> {
     path.filter(|path| !means_stdout(path))

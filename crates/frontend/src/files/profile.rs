@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use assets::BuiltInProfile;
 use hitbox::Profile;
 
-use super::{cannot_write, read_bytes, write_atomically};
+use super::{cannot_write, check_writable, read_bytes, write_atomically};
 use crate::session::Session;
 
 /// The extension of a profile, beside a ROM or in the user's folder.
@@ -86,6 +86,25 @@ pub fn list(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
+/// Where the window puts a new profile so that it is found again: beside the ROM, or if nothing
+/// can be written there, in the user's folder.
+pub fn place_for_new(session: &Session) -> PathBuf {
+    let own = session.companion(EXTENSION);
+    match session
+        .sources()
+        .profile_folder
+        .as_ref()
+        .zip(own.file_name())
+    {
+        Some((folder, name)) if !own.exists() && check_writable(&own).is_err() => {
+            // If this fails, so does the write that follows, and that one is reported.
+            fs::create_dir_all(folder).ok();
+            folder.join(name)
+        }
+        _ => own,
+    }
+}
+
 /// A first profile for what is on screen, as TOML.
 pub fn starter(session: &Session) -> String {
     hitbox::starter_profile(session.name(), session.scene(), session.machine())
@@ -93,6 +112,10 @@ pub fn starter(session: &Session) -> String {
 
 /// Writes a [`starter`] profile. It never replaces a file, which may hold hours of work.
 pub fn write_starter(path: &Path, session: &Session) -> Result<()> {
-    ensure!(!path.is_file(), "{}: it already exists", cannot_write(path));
+    ensure!(
+        !path.is_file(),
+        "{}: it already exists; edit it, or remove it to start afresh",
+        cannot_write(path)
+    );
     write_atomically(path, starter(session).as_bytes())
 }

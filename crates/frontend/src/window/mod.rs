@@ -32,6 +32,7 @@ use sdl2::{EventPump, Sdl};
 use self::audio::Audio;
 use self::display::Display;
 use self::input::{Chord, Pads};
+pub use self::notices::PRINTED;
 use self::pace::{FRAME, Pacer};
 use self::player::{Motion, Player};
 use self::settings::{Settings, SettingsFile};

@@ -2,6 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+/// The log target of notices that are printed by default, although they are no warnings.
+pub const PRINTED: &str = "frontend::printed";
+
 const BRIEF: Duration = Duration::from_millis(2500);
 const LONG_ENOUGH_TO_READ: Duration = Duration::from_secs(10);
 const MOST_AT_ONCE: usize = 4;
@@ -39,6 +42,12 @@ impl Notices {
     /// Says something that takes a while to read, such as where a file went.
     pub fn explain(&mut self, text: impl Into<String>) {
         self.add(text.into(), false, LONG_ENOUGH_TO_READ);
+    }
+
+    /// Says something on the terminal too, where it can be copied and outlasts the window.
+    pub fn print(&mut self, text: String) {
+        log::info!(target: PRINTED, "{text}");
+        self.show(text, false, LONG_ENOUGH_TO_READ);
     }
 
     /// Says that something went wrong.

@@ -19,6 +19,9 @@ fn wrong_usage_ends_with_status_2_and_writes_nothing() {
         "run --frames 1 --palette mauve",
         "run --frames 1 --peek FFFF:2",
         "run --frames 1 --record film.mp4",
+        "run --frames 1 --screenshot shot.JPG",
+        "bench --frames 1 --screenshot shot.gif",
+        "audit --frames 1 --sheet poses.bmp",
         "run --frames 1 --wav -",
         "audit --frames 1 --sheet -",
         "completions cmd",
@@ -27,6 +30,24 @@ fn wrong_usage_ends_with_status_2_and_writes_nothing() {
         assert!(out.is_empty() && errors.starts_with("error:"), "{line}");
     }
     assert!(desk.names().is_empty());
+}
+
+#[test]
+fn mixing_up_the_window_and_the_commands_gets_a_pointer() {
+    let desk = Desk::new();
+    for (status, line, pointer) in [
+        (2, "game.gb --frames 3", "option of 'pocketbox run'"),
+        (
+            2,
+            "run --frames 3 --sheet p.png",
+            "option of 'pocketbox audit'",
+        ),
+        (0, "run --frames 3 --overlay game", "add `--screenshot"),
+    ] {
+        assert_mentions(&desk.expect(status, line).1, &[pointer]);
+    }
+    let (_, errors) = desk.expect(0, "run --frames 3 --overlay game --hitbox-log -");
+    assert_eq!(errors, "");
 }
 
 #[test]

@@ -180,9 +180,9 @@ fn an_output_that_fails_at_the_end_spares_the_others() {
 #[test]
 fn a_full_disk_is_reported_for_every_output() {
     let desk = Desk::new();
-    for name in ["full.png", "full.gif"] {
+    for (name, options) in [("full.png", &OUTPUTS[..]), ("full.gif", &["--record"])] {
         symlink("/dev/full", desk.path(name)).unwrap();
-        for option in OUTPUTS {
+        for option in options {
             desk.refuses(
                 &format!("run --frames 3 {option} {name}"),
                 &[name, "No space"],

@@ -129,24 +129,7 @@ impl Desktop {
     /// Like [`play`](Self::play), with the program as the last argument of another.
     pub fn play_through(&self, launcher: &[&str], arguments: &[&str]) -> Window<'_> {
         let mut command = self.pocketbox_through(launcher);
-        command
-            .args(arguments)
-            .args(["--scale", "2"])
-            .stderr(Stdio::piped());
-        let mut process = command.spawn().map(Process).unwrap();
-        let (sender, lines) = mpsc::channel();
-        let log = BufReader::new(process.0.stderr.take().unwrap());
-        thread::spawn(move || {
-            log.lines()
-                .map_while(Result::ok)
-                .try_for_each(|line| sender.send(line))
-        });
-        let mut window = Window {
-            desktop: self,
-            process,
-            lines,
-            log: String::new(),
-        };
+        let mut window = self.launch(command.args(arguments).args(["--scale", "2"]));
         window.reading("frame");
         self.xdotool(&[
             "search",
@@ -160,6 +143,24 @@ impl Desktop {
         self.xdotool(&["mousemove", "319", "0"]);
         window.run_frames(1);
         window
+    }
+
+    /// Starts the program, and waits for nothing.
+    pub fn launch(&self, command: &mut Command) -> Window<'_> {
+        let mut process = command.stderr(Stdio::piped()).spawn().map(Process).unwrap();
+        let (sender, lines) = mpsc::channel();
+        let log = BufReader::new(process.0.stderr.take().unwrap());
+        thread::spawn(move || {
+            log.lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
+        });
+        Window {
+            desktop: self,
+            process,
+            lines,
+            log: String::new(),
+        }
     }
 
     /// Ends the X server under its clients, as a crash or a logout does.

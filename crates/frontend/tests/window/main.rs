@@ -20,6 +20,7 @@ fn main() -> ExitCode {
         case("play_toggle_the_overlay_save_load_and_quit", first_session),
         case("recorded_buttons_replay_to_the_same_picture", replay),
         case("a_sound_device_is_used_once_it_appears", sound),
+        case("quitting_prints_the_replay_command", replay_command),
         case("settings_are_kept_unless_broken", settings),
         case("a_signal_saves_the_game", saves::signals),
         case("a_lost_display_saves_the_game", saves::lost_display),
@@ -100,6 +101,19 @@ fn replay(desktop: Desktop) {
             .iter()
             .all(|held| input.contains(held)),
         "{input}"
+    );
+}
+
+fn replay_command(desktop: Desktop) {
+    let mut command = desktop.pocketbox();
+    command.args(["--record-input", "moves.input"]);
+    let mut window = desktop.launch(command.env_remove("RUST_LOG"));
+    window.await_log("No sound");
+    window.signal("TERM");
+    let log = window.finish();
+    assert!(
+        log.contains(r#"pocketbox run --input "moves.input" --frames "#),
+        "{log}"
     );
 }
 

@@ -27,6 +27,11 @@ pub fn execute(options: &Options) -> Result<()> {
     if !options.peek.is_empty() && options.report.is_none() {
         log::warn!("--peek adds to the report, and there is none; add `--report -`");
     }
+    if options.overlay_goes_nowhere() {
+        log::warn!(
+            "`run` has no window; add `--screenshot FILE.png` or `--record FILE.gif` to see the overlay"
+        );
+    }
     // Nothing is written until every input has been read and every output looks possible.
     let outputs = options.outputs();
     let written = [&outputs, options.battery.as_deref().as_slice()].concat();

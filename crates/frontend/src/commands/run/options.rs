@@ -6,7 +6,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::report::Peek;
 use crate::commands::playback::{self, Needs};
-use crate::commands::{as_file, only_a_file};
+use crate::commands::{a_png_file, as_file, only_a_file};
 use crate::overlay::Overlay;
 use crate::palette::Palette;
 use crate::record::Format;
@@ -45,7 +45,7 @@ pub struct Options {
 
     /// Write the last finished picture
     #[arg(long, value_name = "FILE.png", help_heading = PICTURES)]
-    #[arg(value_parser = only_a_file())]
+    #[arg(value_parser = a_png_file())]
     pub screenshot: Option<PathBuf>,
 
     /// Write an animation
@@ -103,6 +103,11 @@ impl Options {
             hitboxes: has_state || has_overlay || self.until_hit || self.hitbox_log.is_some(),
             sound: has_state || self.wav.is_some(),
         }
+    }
+
+    /// Whether an overlay was asked for, and nothing at all will come of the run.
+    pub fn overlay_goes_nowhere(&self) -> bool {
+        self.overlay != Overlay::Off && self.hitbox_log.is_none() && self.writes_only_the_log()
     }
 
     pub fn writes_only_the_log(&self) -> bool {

@@ -44,7 +44,7 @@ impl History {
         ensure!(self.is_edited(session), "there are no changes to save");
         let (saved, edited) = (&self.0[0], &self.0[self.0.len() - 1]);
         let own = session.profile_file().map(PathBuf::from);
-        let path = own.unwrap_or_else(|| session.companion(profile::EXTENSION));
+        let path = own.unwrap_or_else(|| profile::place_for_new(session));
         let is_as_read =
             || profile::read(&path).is_ok_and(|found| found.profile.text() == saved.text());
         ensure!(

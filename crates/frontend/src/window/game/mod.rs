@@ -230,7 +230,7 @@ impl Game {
     fn stop_recording_at(&mut self, frame: u64, notices: &mut Notices) {
         let command = self.tape.stop_recording(frame, self.session.sources());
         if let Some(command) = notices.report(command).flatten() {
-            notices.explain(format!("Buttons: replay with {command}"));
+            notices.print(format!("Buttons: replay with {command}"));
         }
     }
 

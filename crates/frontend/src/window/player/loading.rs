@@ -77,7 +77,7 @@ impl Player {
 
     /// Writes a profile from what is on screen, and shows it as it is edited.
     pub(super) fn write_starter_profile(&mut self) -> Result<()> {
-        let path = self.game.session.companion("toml");
+        let path = profile::place_for_new(&self.game.session);
         write_starter(&path, &self.game.session)?;
         self.reload_rules()?;
         self.overlay = Overlay::Game;

@@ -146,6 +146,24 @@ fn a_starter_profile_is_watched_and_the_last_good_one_outlives_a_rebuild() {
     assert_eq!(rig.profile(), edited);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_starter_profile_that_cannot_go_beside_the_rom_goes_where_it_is_found() {
+    let mut rig = Rig::arena();
+    // Unlike a read-only folder, this stops root too.
+    std::os::unix::fs::symlink("missing/file", rig.path("game.toml")).unwrap();
+    let sources = Sources {
+        profile_folder: Some(rig.path("profiles")),
+        ..rig.player.game.session.sources().clone()
+    };
+    rig.player.game = Game::new(Session::open(sources).unwrap()).unwrap();
+    rig.run(330);
+    rig.act(&[Action::StarterProfile]);
+    rig.run(1);
+    let starter = fs::read_to_string(rig.path("profiles/game.toml")).unwrap();
+    assert_eq!(rig.profile(), starter);
+}
+
 #[test]
 fn symbols_that_appear_later_are_picked_up() {
     let mut rig = Rig::arena();
