@@ -41,9 +41,14 @@ impl Ink {
         Self { cover, ..self }
     }
 
+    #[inline]
     fn paint(self, pixels: &mut [Pixel]) {
         let [red, green, blue] = self.colour;
-        let added = [red, green, blue, u8::MAX].map(|channel| u16::from(channel) * self.cover);
+        let solid = [red, green, blue, u8::MAX];
+        if self.cover == OPAQUE {
+            return pixels.fill(solid);
+        }
+        let added = solid.map(|channel| u16::from(channel) * self.cover);
         for pixel in pixels {
             for (channel, added) in pixel.iter_mut().zip(added) {
                 *channel = ((u16::from(*channel) * (OPAQUE - self.cover) + added) / OPAQUE) as u8;
@@ -90,9 +95,9 @@ impl Canvas<'_> {
 
     pub fn fill(&mut self, rect: Rect, ink: Ink) {
         let Some(rect) = self.clip(rect) else { return };
-        let rows = self.0.size().width as usize;
-        let rows = self.0.pixels_mut().chunks_mut(rows).skip(rect.y1 as usize);
-        for row in rows.take(rect.height() as usize) {
+        let width = self.0.size().width as usize;
+        for y in rect.y1..rect.y2 + 1 {
+            let row = &mut self.0.pixels_mut()[y as usize * width..];
             ink.paint(&mut row[rect.x1 as usize..=rect.x2 as usize]);
         }
     }
@@ -173,7 +178,16 @@ impl Canvas<'_> {
     }
 
     pub fn text(&mut self, corner: Point, text: &str, font: Font, ink: Ink) {
-        let style = MonoTextStyle::new(font.face, BinaryColor::On);
+        // A font finds a glyph by walking through all of them, but those of ASCII come first.
+        let glyph_mapping = &|letter| match letter {
+            ' '..='~' => letter as usize - ' ' as usize,
+            _ => font.face.glyph_mapping.index(letter),
+        };
+        let face = MonoFont {
+            glyph_mapping,
+            ..*font.face
+        };
+        let style = MonoTextStyle::new(&face, BinaryColor::On);
         let text = Text::with_baseline(text, geometry::Point::zero(), style, Baseline::Top);
         let Ok(_) = text.draw(&mut Stencil(|x, y| {
             let offset = Point::new(x * font.zoom, y * font.zoom);
