@@ -67,9 +67,9 @@ fn to_rows(oam: &Oam) -> [Row; ROWS] {
 }
 
 /// A bit of `held` flips only where all the `others` are against it.
-fn outvoted(held: u16, others: &[u16]) -> u16 {
+fn outvoted(held: u16, others: impl IntoIterator<Item = u16>) -> u16 {
     let (any, all) = others
-        .iter()
+        .into_iter()
         .fold((0, u16::MAX), |(any, all), word| (any | word, all & word));
     held & any | all
 }
@@ -88,7 +88,7 @@ fn store(rows: &mut [Row; ROWS], index: usize, value: u8) {
 
 fn write_mid_scan(rows: &mut [Row; ROWS], opening: usize) {
     let mut held = rows[opening - 1];
-    held[0] = outvoted(held[0], &[rows[opening][0], held[SCANNED_LAST]]);
+    held[0] = outvoted(held[0], [rows[opening][0], held[SCANNED_LAST]]);
     rows[opening] = held;
 }
 
@@ -105,12 +105,8 @@ fn read_mid_scan(rows: &mut [Row; ROWS], opening: usize) {
     held[0] = if passed.is_empty() {
         raised(held[0], rivals)
     } else {
-        let rivals: Vec<u16> = passed
-            .iter()
-            .map(|&row| rows[row][0])
-            .chain(rivals)
-            .collect();
-        outvoted(held[0], &rivals)
+        let passed_words = passed.iter().map(|&row| rows[row][0]);
+        outvoted(held[0], passed_words.chain(rivals))
     };
     for &row in passed.iter().chain(&[opening - 1, opening]) {
         rows[row] = held;
@@ -123,7 +119,7 @@ fn access_before_scan(rows: &mut [Row; ROWS], index: usize, access: OamAccess) {
         store(rows, index, value);
     }
     let mut held = rows[index / 8];
-    held[0] = outvoted(held[0], &[rows[0][0], held[index / 2 % 4]]);
+    held[0] = outvoted(held[0], [rows[0][0], held[index / 2 % 4]]);
     rows[0] = held;
 }
 
@@ -134,7 +130,7 @@ fn access_after_scan(rows: &mut [Row; ROWS], index: usize, access: OamAccess) {
     let rivals = [rows[row][word], held[SCANNED_LAST]];
     held[word] = match access {
         OamAccess::Read if word > SCANNED_LAST => raised(held[word], rivals),
-        _ => outvoted(held[word], &rivals),
+        _ => outvoted(held[word], rivals),
     };
     rows[row] = held;
     match access {
