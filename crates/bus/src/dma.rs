@@ -61,7 +61,7 @@ impl Dma {
         self.starting.or(self.running).map_or(NEVER, end)
     }
 
-    /// The transfer shares the CPU's clock, so it waits out a `HALT`.
+    /// The transfer shares the CPU's clock, so it waits out a `HALT` or `STOP`.
     pub fn postpone(&mut self, dots: u64) {
         for transfer in [&mut self.running, &mut self.starting]
             .into_iter()

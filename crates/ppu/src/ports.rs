@@ -41,7 +41,7 @@ impl Ppu {
         }
     }
 
-    /// The flag drops as LY steps, a dot before the interrupt source does.
+    /// The flag drops as LY steps, two dots before the interrupt source does.
     fn shows_ly_match(&self) -> bool {
         let upcoming = if self.is_on() {
             self.stat.comparison()

@@ -23,7 +23,7 @@ pub trait Bus {
         self.idle();
     }
 
-    /// Sleeps in `HALT`, and says whether an interrupt ends the sleep.
+    /// Sleeps in `HALT` or `STOP`, and says whether an interrupt is pending, which ends a `HALT`.
     fn sleep(&mut self) -> bool {
         self.idle();
         self.pending_interrupts() != 0
