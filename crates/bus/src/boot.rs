@@ -21,7 +21,6 @@ const POST_BOOT_REQUESTS: u8 = 0x01;
 const STACK_RESIDUE: [u8; 5] = [0x39, 0x01, 0x2E, 0x00, 0x4C];
 
 const HEADER_LOGO: u16 = 0x0104;
-const HEADER_CHECKSUM: u16 = 0x014D;
 const LOGO_TILES: u8 = 24;
 /// Where the logo's two rows of tiles start in VRAM.
 const LOGO_ROWS: [usize; 2] = [0x1904, 0x1924];
@@ -73,7 +72,7 @@ fn post_boot_vram(cartridge: &Cartridge) -> [u8; 0x2000] {
 
 /// The flags are left from the header's checksum.
 pub(crate) fn post_boot_registers(cartridge: &Cartridge) -> Registers {
-    let f = if cartridge.read_rom(HEADER_CHECKSUM) == 0 {
+    let f = if cartridge.header().header_checksum.stored == 0 {
         0x80
     } else {
         0xB0
@@ -102,7 +101,7 @@ impl Bus {
             boot_rom,
             memory: Memory::new(&power_on_work_ram(), &high_ram),
             requests: 0,
-            ppu: Ppu::power_on([0; 160]),
+            ppu: Ppu::power_on(),
             apu: Apu::power_on(),
             divider: Divider::reading(0, 0),
             timer: Default::default(),
@@ -115,7 +114,7 @@ impl Bus {
 
     pub fn post_boot(cartridge: Cartridge) -> Self {
         let mut bus = Self::power_on(cartridge, None);
-        bus.ppu = Ppu::post_boot(post_boot_vram(&bus.cartridge), *bus.ppu.oam());
+        bus.ppu = Ppu::post_boot(post_boot_vram(&bus.cartridge));
         bus.apu = Apu::post_boot(POST_BOOT_DIVIDER);
         bus.divider = Divider::reading(POST_BOOT_DIVIDER, 0);
         bus.requests = POST_BOOT_REQUESTS;

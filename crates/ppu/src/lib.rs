@@ -96,10 +96,10 @@ pub struct Ppu {
 
 impl Ppu {
     /// The state at power-on, with the LCD off.
-    pub fn power_on(oam: [u8; 160]) -> Self {
+    pub fn power_on() -> Self {
         Self {
             vram: [0; 0x2000],
-            oam,
+            oam: [0; 160],
             registers: Registers::default(),
             stat: Stat::default(),
             scan: Scan::default(),
@@ -123,11 +123,11 @@ impl Ppu {
     }
 
     /// The state that the boot ROM leaves at time 0, having filled `vram`.
-    pub fn post_boot(vram: [u8; 0x2000], oam: [u8; 160]) -> Self {
+    pub fn post_boot(vram: [u8; 0x2000]) -> Self {
         let mut ppu = Self {
             vram,
             registers: Registers::POST_BOOT,
-            ..Self::power_on(oam)
+            ..Self::power_on()
         };
         ppu.tile_cells.rebuild(&ppu.vram);
         ppu.enter_post_boot_phase();

@@ -323,7 +323,7 @@ mod tests {
 
     #[test]
     fn outside_mode_3_only_an_empty_pipeline_is_valid() {
-        let mut ppu = Ppu::post_boot([0; _], [0; _]);
+        let mut ppu = Ppu::post_boot([0; _]);
         assert!(ppu.is_valid(0));
         ppu.pipeline.x = 1;
         assert!(!ppu.is_valid(0));

@@ -50,7 +50,7 @@ impl Rig {
             tile.copy_from_slice([row; 8].as_flattened());
         }
         vram[usize::from(CORNER) * 16..][..2].fill(0x80);
-        let mut ppu = Ppu::post_boot(vram, [0; 160]);
+        let mut ppu = Ppu::post_boot(vram);
         ppu.set_reference(reference);
         let mut rig = Self {
             ppu,
