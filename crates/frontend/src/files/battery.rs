@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use bus::Machine;
 use bus::cartridge::MAX_BATTERY_SIZE;
 
+use super::read::cannot_load;
 use super::write::replace;
 use super::{check_writable, places, read_bytes, write_atomically};
 
@@ -186,7 +187,7 @@ fn load(path: &Path, machine: &mut Machine, clock: Clock) -> Result<Option<Vec<u
     let fit = machine
         .cartridge_mut()
         .load_battery(&bytes, now, clock.unix_time())
-        .with_context(|| format!("cannot load {}", path.display()))?;
+        .with_context(|| cannot_load(path))?;
     if fit.needs_backup() && !bytes.is_empty() {
         log::warn!("{}: {fit}", path.display());
         return Ok(None);

@@ -36,6 +36,11 @@ pub(super) fn cannot_read(path: &Path) -> String {
     format!("cannot read {}", path.display())
 }
 
+/// The context for an error in making use of what `path` holds.
+pub(super) fn cannot_load(path: &Path) -> String {
+    format!("cannot load {}", path.display())
+}
+
 pub(super) fn too_large(limit: u64) -> io::Error {
     let message = match limit % MIB {
         0 => format!("it is larger than the limit of {} MiB", limit / MIB),

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use bus::Cartridge;
 
 use super::archive::{self, HEADER_END};
-use super::read::{Limited, Reader, too_large};
+use super::read::{Limited, Reader, cannot_load, too_large};
 use super::{MIB, printable, read_bytes};
 
 pub(super) const MAX_ROM_SIZE: u64 = bus::cartridge::MAX_ROM_SIZE as u64;
@@ -33,7 +33,7 @@ pub struct Rom {
 impl Rom {
     /// Reads a ROM, or the likeliest ROM in a ZIP archive.
     pub fn read(path: &Path) -> Result<Self> {
-        Self::read_unnamed(path).with_context(|| format!("cannot load {}", path.display()))
+        Self::read_unnamed(path).with_context(|| cannot_load(path))
     }
 
     /// The cartridge that comes with the program.
@@ -108,8 +108,8 @@ impl Rom {
 pub fn read_boot_rom(path: &Path) -> Result<BootRom> {
     read_bytes(path, MIB)?.try_into().map_err(|bytes: Vec<u8>| {
         anyhow!(
-            "cannot load {}: it has {} bytes, and a Game Boy's boot ROM has {}",
-            path.display(),
+            "{}: it has {} bytes, and a Game Boy's boot ROM has {}",
+            cannot_load(path),
             bytes.len(),
             size_of::<BootRom>()
         )

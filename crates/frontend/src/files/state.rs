@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::read::cannot_load;
 use super::{MIB, read_bytes, write_atomically};
 use crate::session::Session;
 
@@ -17,7 +18,7 @@ pub fn save(path: &Path, session: &Session) -> Result<()> {
 /// Resumes from a state file. On an error the session is untouched.
 pub fn load(path: &Path, session: &mut Session) -> Result<()> {
     let loaded = session.load_state(&read(path)?);
-    loaded.with_context(|| format!("cannot load {}", path.display()))
+    loaded.with_context(|| cannot_load(path))
 }
 
 /// The bytes of a state file, unchecked.
