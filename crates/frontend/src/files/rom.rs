@@ -68,13 +68,11 @@ impl Rom {
             return Err(too_large(limit).into());
         }
         let whole = |rest| Limited::new(start.chain(rest), limit);
+        if !is_zip {
+            let cartridge = Cartridge::new(whole(reader).into_bytes()?)?;
+            return Ok(Self::new(cartridge, path));
+        }
         let unpacked = match reader {
-            _ if !is_zip => {
-                return Ok(Self::new(
-                    Cartridge::new(whole(reader).into_bytes()?)?,
-                    path,
-                ));
-            }
             Reader::File(file) => archive::unpack(file, path)?,
             // An archive's index is at its end, and a pipe cannot seek.
             Reader::Pipe(_) => {
