@@ -37,7 +37,7 @@ impl Session {
     /// Loads a game and switches on, with tracking on. A broken profile that was not asked for by
     /// name is only a warning.
     pub fn open(sources: Sources) -> Result<Self> {
-        let mut session = Self::open_quietly(sources, Rules::find)?;
+        let mut session = Self::open_with(sources, Rules::find)?;
         let mistake = session.rules.mistake.take();
         session.warn(mistake.map(|error| format!("{error:#}")));
         Ok(session)
@@ -45,17 +45,17 @@ impl Session {
 
     /// Like [`open`](Self::open), for runs whose results would be wrong without the profile.
     pub fn open_strictly(sources: Sources) -> Result<Self> {
-        let mut session = Self::open_quietly(sources, Rules::find)?;
+        let mut session = Self::open_with(sources, Rules::find)?;
         session.rules.mistake.take().map_or(Ok(session), Err)
     }
 
     /// Loads a rebuilt game and its symbols, with the profiles as they are: the last good ones.
     pub fn reopen(&self) -> Result<Self> {
         let rules = |sources: &Sources, _: &Cartridge| self.rules.with_new_symbols(sources);
-        Self::open_quietly(self.sources.clone(), rules)
+        Self::open_with(self.sources.clone(), rules)
     }
 
-    fn open_quietly(
+    fn open_with(
         sources: Sources,
         find_rules: impl FnOnce(&Sources, &Cartridge) -> Result<Rules>,
     ) -> Result<Self> {
