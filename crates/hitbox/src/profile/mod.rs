@@ -36,9 +36,10 @@ impl Profile {
             return Err(ProfileError::too_large());
         }
         let text = str::from_utf8(bytes).map_err(|error| ProfileError::not_utf8(bytes, error))?;
-        check::version(text).map_err(|mistake| mistake.locate(text))?;
-        let mut document =
-            toml::from_str(text).map_err(|error| ProfileError::from_toml(text, &error))?;
+        let mut document = toml::from_str(text).map_err(|error| match check::version_in(text) {
+            Ok(()) => ProfileError::from_toml(text, &error),
+            Err(mistake) => mistake.locate(text),
+        })?;
         let boxes = check::document(&mut document).map_err(|mistake| mistake.locate(text))?;
         let (boxes, box_keys) = boxes.into_iter().unzip();
         Ok(Self {

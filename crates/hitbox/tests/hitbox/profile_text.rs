@@ -31,6 +31,7 @@ fn the_sample_and_the_built_in_profiles_load() {
 
 /// What to replace in the sample, with what, the key at fault, and words of the error.
 const MISTAKES: &[[&str; 4]] = &[
+    ["version = 1", "version = 2", "version", "update Pocketbox"],
     [
         "version = 1",
         "version = 2\nnovelty = 1",

@@ -23,24 +23,27 @@ const MAX_TICK_FRAMES: i32 = 240;
 
 type Checked<T = ()> = Result<T, Mistake>;
 
-/// Refuses another version of the format before its keys can be mistaken for typing slips.
-pub(super) fn version(text: &str) -> Checked {
+/// Refuses text in another version of the format, whose keys would be mistaken for typing slips.
+pub(super) fn version_in(text: &str) -> Checked {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
     }
-    match toml::from_str(text) {
-        Ok(Versioned { version }) if version != VERSION => Err(Key::root("version").mistake(
-            format!("this Pocketbox reads version {VERSION} of the format, not {version}"),
-            format!("update Pocketbox, or write `version = {VERSION}`"),
-        )),
-        _ => Ok(()),
-    }
+    toml::from_str(text).map_or(Ok(()), |found: Versioned| version(found.version))
+}
+
+fn version(version: u32) -> Checked {
+    require(
+        version == VERSION,
+        &Key::root("version"),
+        &format!("this Pocketbox reads version {VERSION} of the format, not {version}"),
+        &format!("update Pocketbox, or write `version = {VERSION}`"),
+    )
 }
 
 /// Checks a document and fills in what its names refer to. Gives all its boxes.
 pub(super) fn document(document: &mut Document) -> Checked<Vec<(Rect, Key)>> {
-    debug_assert_eq!(document.version, VERSION);
+    version(document.version)?;
     conditions(document)?;
     let mut boxes = BoxTable::with_shapes(&document.shapes)?;
 
