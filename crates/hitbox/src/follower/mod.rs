@@ -28,7 +28,6 @@ use crate::{BoxId, Entity, Hitbox, Point, Profile, Rect, Scene, Symbols};
 #[derive(Clone, Debug)]
 pub(crate) struct Follower {
     binding: Binding,
-    fingerprint: u32,
     history: History,
     /// The member that each object of the picture is the art of.
     owners: Vec<Option<usize>>,
@@ -67,11 +66,9 @@ impl History {
 impl Follower {
     pub fn new(profile: Profile, symbols: &Symbols, machine: &Machine) -> Self {
         let binding = Binding::new(profile, symbols);
-        let fingerprint = binding.fingerprint();
-        let history = History::new(&binding, fingerprint, machine);
+        let history = History::new(&binding, binding.fingerprint(), machine);
         Self {
             binding,
-            fingerprint,
             history,
             owners: Vec::new(),
         }
@@ -96,9 +93,9 @@ impl Follower {
         machine: &Machine,
         objects: &[DrawnObject],
     ) {
-        let binding = &self.binding;
+        let (binding, fingerprint) = (&self.binding, self.history.fingerprint);
         let is_usable = |history: &History| {
-            history.fingerprint == self.fingerprint
+            history.fingerprint == fingerprint
                 && history.samples.is_valid(binding)
                 && history.open_calls.is_valid(binding)
                 && history.tracks.iter().all(|track| track.is_valid())
@@ -106,7 +103,7 @@ impl Follower {
         };
         self.history = match saved.iter().position(is_usable) {
             Some(index) => saved.remove(index),
-            None => History::new(binding, self.fingerprint, machine),
+            None => History::new(binding, fingerprint, machine),
         };
         // The profile may have been edited since, so the picture is looked at again.
         if self.survey(machine, objects) {
