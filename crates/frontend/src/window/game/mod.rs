@@ -43,8 +43,8 @@ pub struct Game {
     previous_picture: Option<Frame>,
     /// A debugger can stop part way through this frame.
     frame_begun: Option<u64>,
-    /// Counts the jumps in time.
-    jumps: u64,
+    /// Whether there has been any jump in time.
+    has_jumped: bool,
 }
 
 impl Game {
@@ -68,7 +68,7 @@ impl Game {
             redos: Vec::new(),
             previous_picture: None,
             frame_begun: None,
-            jumps: 0,
+            has_jumped: false,
             session,
         })
     }
@@ -183,7 +183,7 @@ impl Game {
     pub fn close(&mut self, notices: &mut Notices) -> Result<()> {
         self.stop_recording_buttons(notices);
         // Pauses and fast-forward move the cartridge's clock away from the one in the file.
-        if self.session.machine().cartridge().header().has_clock && self.jumps == 0 {
+        if self.session.machine().cartridge().header().has_clock && !self.has_jumped {
             self.mark_unsaved();
         }
         let autosave = self.autosave.as_mut();
@@ -223,7 +223,7 @@ impl Game {
         }
         self.previous_picture = None;
         self.frame_begun = None;
-        self.jumps += 1;
+        self.has_jumped = true;
         self.observe_contacts();
     }
 
