@@ -5,7 +5,7 @@ use debugger::listing::{self, Line};
 use debugger::{Cause, Place, Step};
 use egui::{Align2, Color32, Rect, Sense, Ui, UiBuilder, vec2};
 
-use super::widgets::{ATTENTION, NAMED, Prompt, fixed_font};
+use super::widgets::{ATTENTION, NAMED, Prompt, fixed_cell, fixed_font};
 use super::{Desk, Request};
 
 /// How many instructions are shown ahead of the one that is gone to.
@@ -47,7 +47,7 @@ impl Code {
         });
         self.prompt.show_suggestions(ui, symbols);
 
-        let cell = fixed_font(ui).1;
+        let cell = fixed_cell(ui);
         let rows = ((height / cell.y) as usize)
             .saturating_sub(1)
             .max(LINES_BEFORE + 3);
@@ -110,7 +110,7 @@ impl Code {
     }
 
     fn show_line(&self, ui: &mut Ui, desk: &mut Desk, line: &Line) {
-        let (font, cell) = fixed_font(ui);
+        let (font, cell) = (fixed_font(ui), fixed_cell(ui));
         let (painter, visuals) = (ui.painter().clone(), ui.visuals().clone());
         let size = vec2(ui.available_width(), cell.y);
         let write = |row: Rect, column: f32, text: &str, colour| {

@@ -4,7 +4,7 @@ use debugger::{Place, Trap, Trigger, hex, io};
 use egui::text::LayoutJob;
 use egui::{Rect, ScrollArea, Sense, TextFormat, Ui, vec2};
 
-use super::widgets::{NAMED, Prompt, fixed_font};
+use super::widgets::{NAMED, Prompt, fixed_cell, fixed_font};
 use super::{Desk, Request};
 
 const ADDRESSES: usize = 0x10000;
@@ -51,7 +51,7 @@ impl Memory {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         self.navigation(ui, desk);
         self.selection(ui, desk);
-        let cell = fixed_font(ui).1;
+        let cell = fixed_cell(ui);
         let has_room = |across: usize| {
             (ADDRESS_WIDTH + across * (BYTE_WIDTH + 1) + 3) as f32 * cell.x <= ui.available_width()
         };
@@ -128,7 +128,7 @@ impl Memory {
     }
 
     fn row(&mut self, ui: &mut Ui, desk: &Desk, start: Place) {
-        let cell = fixed_font(ui).1;
+        let cell = fixed_cell(ui);
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), cell.y), Sense::CLICK);
         let machine = desk.session.machine();
@@ -161,7 +161,7 @@ impl Memory {
 
 /// The address, the bytes with the zeros dimmed, and their letters.
 fn row_text(ui: &Ui, start: Place, bytes: &[u8]) -> LayoutJob {
-    let (font, visuals) = (fixed_font(ui).0, ui.visuals());
+    let (font, visuals) = (fixed_font(ui), ui.visuals());
     let mut job = LayoutJob::default();
     let mut add =
         |text: &str, colour| job.append(text, 0.0, TextFormat::simple(font.clone(), colour));

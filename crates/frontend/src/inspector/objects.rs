@@ -139,7 +139,7 @@ fn row(
     let entity = owner(scene, slot).map_or("", |entity| &entity.label);
     let text = format!("{slot:4} {x:4} {y:4}   ${tile:02X}  {flags}  {entity}{remark}");
     let start = rect.left_center() + vec2(TEXT_LEFT, 0.0);
-    painter.text(start, Align2::LEFT_CENTER, text, fixed_font(ui).0, colour);
+    painter.text(start, Align2::LEFT_CENTER, text, fixed_font(ui), colour);
     response.on_hover_text("Flags: Behind the background, Y flip, X flip, and the palette")
 }
 

@@ -12,16 +12,20 @@ pub const ATTENTION: Color32 = Color32::from_rgb(255, 196, 84);
 /// Symbols, and marks that need none.
 pub const NAMED: Color32 = Color32::from_rgb(96, 184, 255);
 
-/// The fixed-width font, and the size of one character's cell.
-pub fn fixed_font(ui: &Ui) -> (FontId, Vec2) {
+/// The fixed-width font.
+pub fn fixed_font(ui: &Ui) -> FontId {
+    TextStyle::Monospace.resolve(ui.style())
+}
+
+/// The size of one character's cell in the [`fixed_font`].
+pub fn fixed_cell(ui: &Ui) -> Vec2 {
     /// Layout may round each glyph's advance, so a run of them is measured.
     const SAMPLE: usize = 64;
-    let font = TextStyle::Monospace.resolve(ui.style());
     let size = ui
         .painter()
-        .layout_no_wrap("0".repeat(SAMPLE), font.clone(), Color32::WHITE)
+        .layout_no_wrap("0".repeat(SAMPLE), fixed_font(ui), Color32::WHITE)
         .size();
-    (font, vec2(size.x / SAMPLE as f32, size.y + 2.0))
+    vec2(size.x / SAMPLE as f32, size.y + 2.0)
 }
 
 /// A part of a panel that can be folded away.
