@@ -1,10 +1,11 @@
 //! Decides where a run stops.
 
 use bus::{Access, AddressSet, BREAK, CONTINUE, Flow, Machine, Marker, Probe, Registers};
-use hitbox::{Entity, Symbols};
+use hitbox::Entity;
+use symbols::Symbols;
 
 use crate::calls::CallStack;
-use crate::place::mapped_bank;
+use crate::traps::mapped_bank;
 use crate::traps::without_echo;
 use crate::{Call, Place, Trap, Trigger};
 

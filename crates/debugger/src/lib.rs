@@ -10,12 +10,11 @@ mod debugger;
 pub mod io;
 pub mod listing;
 mod message;
-mod place;
 mod traps;
 pub mod video;
 
 pub use calls::{Call, Entry};
 pub use debugger::{Cause, Debugger, Step};
 pub use message::MessageReader;
-pub use place::{Place, PlaceError, Span, hex};
+pub use symbols::{Place, PlaceError, Span, hex};
 pub use traps::{Trap, Trigger};

@@ -1,8 +1,8 @@
 //! Disassembly with symbols and banks.
 
 use bus::Machine;
-use hitbox::Symbols;
 use sm83::Instruction;
+use symbols::Symbols;
 
 use crate::{Place, io};
 

@@ -2,7 +2,7 @@
 
 use bus::Machine;
 
-use crate::place::mapped_bank;
+use crate::traps::mapped_bank;
 use crate::{Place, hex};
 
 const JR: u8 = 0x18;

@@ -1,7 +1,7 @@
 //! Breakpoints and watchpoints.
 
-use bus::Access;
-use hitbox::Symbols;
+use bus::{Access, Machine};
+use symbols::Symbols;
 
 use crate::{Place, PlaceError, Span};
 
@@ -98,4 +98,9 @@ pub(crate) fn without_echo(address: u16) -> u16 {
         0xE000..0xFE00 => address - 0x2000,
         _ => address,
     }
+}
+
+/// The ROM bank at $4000-$7FFF.
+pub(crate) fn mapped_bank(machine: &Machine) -> u16 {
+    machine.cartridge().bank_at(0x4000) as u16
 }

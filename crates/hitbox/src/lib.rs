@@ -17,7 +17,6 @@ mod profile;
 mod recent;
 mod scene;
 mod starter;
-mod symbols;
 mod tracker;
 
 pub use audit::{Audit, AuditReport, Counts, PairReport, PoseReport};

@@ -226,7 +226,10 @@ impl Forms for Address {
         let base = base.trim();
         if let Some(address) = number(base) {
             Self::integer(i64::from(address) + i64::from(offset))
-        } else if let Some(Location { bank, address }) = Location::parse_banked(base) {
+        } else if base.contains(':')
+            && let Ok(place) = symbols::Place::parse(base, &symbols::Symbols::default())
+        {
+            let Location { bank, address } = place.into();
             let address = address.checked_add(offset).ok_or_else(invalid)?;
             Ok(Self::Fixed(Location { bank, address }))
         } else if base.starts_with(|c: char| c.is_alphabetic() || "_.@".contains(c))
