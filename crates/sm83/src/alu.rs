@@ -1,20 +1,20 @@
 //! Arithmetic and its flags. Nothing here touches the bus.
 
+use crate::operation::{Arithmetic, Shift};
 use crate::registers::{CARRY, HALF_CARRY, Registers, SUBTRACT, ZERO};
 
 impl Registers {
-    /// `ADD`, `ADC`, `SUB`, `SBC`, `AND`, `XOR`, `OR` or `CP`, numbered as in the opcode.
     #[inline(always)]
-    pub(crate) fn arithmetic(&mut self, operation: u8, value: u8) {
+    pub(crate) fn arithmetic(&mut self, operation: Arithmetic, value: u8) {
         match operation {
-            0 => self.a = self.add(value, false),
-            1 => self.a = self.add(value, self.flag(CARRY)),
-            2 => self.a = self.subtract(value, false),
-            3 => self.a = self.subtract(value, self.flag(CARRY)),
-            4 => self.logic(self.a & value, true),
-            5 => self.logic(self.a ^ value, false),
-            6 => self.logic(self.a | value, false),
-            _ => _ = self.subtract(value, false),
+            Arithmetic::Add => self.a = self.add(value, false),
+            Arithmetic::Adc => self.a = self.add(value, self.flag(CARRY)),
+            Arithmetic::Sub => self.a = self.subtract(value, false),
+            Arithmetic::Sbc => self.a = self.subtract(value, self.flag(CARRY)),
+            Arithmetic::And => self.logic(self.a & value, true),
+            Arithmetic::Xor => self.logic(self.a ^ value, false),
+            Arithmetic::Or => self.logic(self.a | value, false),
+            Arithmetic::Cp => _ = self.subtract(value, false),
         }
     }
 
@@ -59,20 +59,19 @@ impl Registers {
         result
     }
 
-    /// `RLC`, `RRC`, `RL`, `RR`, `SLA`, `SRA`, `SWAP` or `SRL`, numbered as in the opcode.
     #[inline(always)]
-    pub(crate) fn shift(&mut self, operation: u8, value: u8) -> u8 {
+    pub(crate) fn shift(&mut self, operation: Shift, value: u8) -> u8 {
         let carry = u8::from(self.flag(CARRY));
         let (top, bottom) = (value & 0x80 != 0, value & 1 != 0);
         let (result, carry) = match operation {
-            0 => (value.rotate_left(1), top),
-            1 => (value.rotate_right(1), bottom),
-            2 => (value << 1 | carry, top),
-            3 => (value >> 1 | carry << 7, bottom),
-            4 => (value << 1, top),
-            5 => (value >> 1 | value & 0x80, bottom),
-            6 => (value.rotate_left(4), false),
-            _ => (value >> 1, bottom),
+            Shift::Rlc => (value.rotate_left(1), top),
+            Shift::Rrc => (value.rotate_right(1), bottom),
+            Shift::Rl => (value << 1 | carry, top),
+            Shift::Rr => (value >> 1 | carry << 7, bottom),
+            Shift::Sla => (value << 1, top),
+            Shift::Sra => (value >> 1 | value & 0x80, bottom),
+            Shift::Swap => (value.rotate_left(4), false),
+            Shift::Srl => (value >> 1, bottom),
         };
         self.set_flags(result == 0, false, false, carry);
         result
@@ -80,7 +79,7 @@ impl Registers {
 
     /// `RLCA`, `RRCA`, `RLA` or `RRA`: as the prefixed forms, but never zero.
     #[inline(always)]
-    pub(crate) fn rotate_a(&mut self, operation: u8) {
+    pub(crate) fn rotate_a(&mut self, operation: Shift) {
         self.a = self.shift(operation, self.a);
         self.f &= !ZERO;
     }

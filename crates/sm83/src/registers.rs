@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::operation::{Condition, Pair, Register};
+
 pub(crate) const ZERO: u8 = 0x80;
 pub(crate) const SUBTRACT: u8 = 0x40;
 pub(crate) const HALF_CARRY: u8 = 0x20;
@@ -49,8 +51,49 @@ impl Registers {
         u16::from_be_bytes([self.h, self.l])
     }
 
+    /// The value of an 8-bit register.
     #[inline(always)]
-    pub(crate) fn pair(&self, pair: Pair) -> u16 {
+    pub fn get(&self, register: Register) -> u8 {
+        match register {
+            Register::A => self.a,
+            Register::B => self.b,
+            Register::C => self.c,
+            Register::D => self.d,
+            Register::E => self.e,
+            Register::H => self.h,
+            Register::L => self.l,
+        }
+    }
+
+    /// Changes an 8-bit register.
+    #[inline(always)]
+    pub fn set(&mut self, register: Register, value: u8) {
+        match register {
+            Register::A => self.a = value,
+            Register::B => self.b = value,
+            Register::C => self.c = value,
+            Register::D => self.d = value,
+            Register::E => self.e = value,
+            Register::H => self.h = value,
+            Register::L => self.l = value,
+        }
+    }
+
+    /// Whether the flags meet `condition`.
+    #[inline(always)]
+    pub fn meet(&self, condition: Condition) -> bool {
+        match condition {
+            Condition::Always => true,
+            Condition::NotZero => !self.flag(ZERO),
+            Condition::Zero => self.flag(ZERO),
+            Condition::NoCarry => !self.flag(CARRY),
+            Condition::Carry => self.flag(CARRY),
+        }
+    }
+
+    /// The value of a 16-bit register.
+    #[inline(always)]
+    pub fn pair(&self, pair: Pair) -> u16 {
         match pair {
             Pair::Bc => self.bc(),
             Pair::De => self.de(),
@@ -84,14 +127,4 @@ impl Registers {
             | (u8::from(half_carry) * HALF_CARRY)
             | (u8::from(carry) * CARRY);
     }
-}
-
-/// A 16-bit register.
-#[derive(Clone, Copy)]
-pub(crate) enum Pair {
-    Bc,
-    De,
-    Hl,
-    Sp,
-    Af,
 }

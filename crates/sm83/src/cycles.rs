@@ -1,6 +1,6 @@
-//! The instructions that use the bus, one call to it for each M-cycle after the opcode's fetch.
+//! The parts of instructions that use the bus: one call to it for each M-cycle.
 
-use crate::registers::{CARRY, Pair, ZERO};
+use crate::operation::{HIGH_PAGE, Operand, Pair, Pointer};
 use crate::{Bus, Cpu, Outcome};
 
 impl Cpu {
@@ -16,43 +16,42 @@ impl Cpu {
         u16::from_le_bytes([self.fetch(bus), self.fetch(bus)])
     }
 
-    /// B, C, D, E, H, L, (HL) or A, numbered as in the opcode.
     #[inline(always)]
-    pub(crate) fn operand(&mut self, bus: &mut impl Bus, index: u8) -> u8 {
-        match self.register(index) {
-            Some(register) => *register,
-            None => bus.read(self.registers.hl()),
+    pub(crate) fn read(&mut self, bus: &mut impl Bus, operand: Operand) -> u8 {
+        match operand {
+            Operand::Register(register) => self.registers.get(register),
+            Operand::Immediate => self.fetch(bus),
+            Operand::Memory(pointer) => {
+                let address = self.address(bus, pointer);
+                bus.read(address)
+            }
         }
     }
 
     #[inline(always)]
-    pub(crate) fn set_operand(&mut self, bus: &mut impl Bus, index: u8, value: u8) {
-        match self.register(index) {
-            Some(register) => *register = value,
-            None => bus.write(self.registers.hl(), value),
+    pub(crate) fn write(&mut self, bus: &mut impl Bus, operand: Operand, value: u8) {
+        match operand {
+            Operand::Register(register) => self.registers.set(register, value),
+            Operand::Immediate => unreachable!("no opcode writes to its own operand"),
+            Operand::Memory(pointer) => {
+                let address = self.address(bus, pointer);
+                bus.write(address, value);
+            }
         }
     }
 
     #[inline(always)]
-    fn register(&mut self, index: u8) -> Option<&mut u8> {
-        let registers = &mut self.registers;
-        match index {
-            0 => Some(&mut registers.b),
-            1 => Some(&mut registers.c),
-            2 => Some(&mut registers.d),
-            3 => Some(&mut registers.e),
-            4 => Some(&mut registers.h),
-            5 => Some(&mut registers.l),
-            6 => None,
-            _ => Some(&mut registers.a),
+    fn address(&mut self, bus: &mut impl Bus, pointer: Pointer) -> u16 {
+        match pointer {
+            Pointer::Bc => self.registers.bc(),
+            Pointer::De => self.registers.de(),
+            Pointer::Hl => self.registers.hl(),
+            Pointer::HlUp => self.post_step(Pair::Hl, 1),
+            Pointer::HlDown => self.post_step(Pair::Hl, -1),
+            Pointer::HighC => HIGH_PAGE | u16::from(self.registers.c),
+            Pointer::HighImmediate => HIGH_PAGE | u16::from(self.fetch(bus)),
+            Pointer::Immediate => self.fetch_word(bus),
         }
-    }
-
-    /// NZ, Z, NC or C, numbered as in the opcode.
-    #[inline(always)]
-    pub(crate) fn condition(&self, index: u8) -> bool {
-        let flag = if index & 2 == 0 { ZERO } else { CARRY };
-        self.registers.flag(flag) == (index & 1 != 0)
     }
 
     /// Gives the pair's value, and then steps it.
@@ -163,19 +162,5 @@ impl Cpu {
         if taken {
             self.ret(bus);
         }
-    }
-
-    /// The instructions behind $CB: shifts, `BIT`, `RES` and `SET`.
-    #[inline(always)]
-    pub(crate) fn prefixed(&mut self, bus: &mut impl Bus, opcode: u8) {
-        let (y, z) = (opcode >> 3 & 7, opcode & 7);
-        let value = self.operand(bus, z);
-        let result = match opcode >> 6 {
-            0 => self.registers.shift(y, value),
-            1 => return self.registers.test_bit(y, value),
-            2 => value & !(1 << y),
-            _ => value | 1 << y,
-        };
-        self.set_operand(bus, z, result);
     }
 }
