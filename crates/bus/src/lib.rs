@@ -15,6 +15,7 @@
 #![forbid(unsafe_code)]
 
 mod boot;
+mod both;
 mod burst;
 pub mod cartridge;
 mod cycles;
@@ -32,6 +33,7 @@ mod state;
 mod timer;
 
 pub use apu::Apu;
+pub use both::Both;
 pub use cartridge::{BatteryError, BatteryFit, Cartridge, CartridgeError, Header, Mapper, Oddity};
 pub use joypad::Buttons;
 pub use machine::{Machine, ShortcutCounts};

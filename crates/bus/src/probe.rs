@@ -1,6 +1,7 @@
 //! Watching a run without changing it.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::Machine;
 
@@ -33,35 +34,77 @@ pub struct Access {
 }
 
 /// A set of addresses. It has a byte for each, since it is asked between any two instructions.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct AddressSet(Box<[bool; 0x10000]>);
+#[derive(Clone, Debug, Eq)]
+pub struct AddressSet {
+    members: Box<[bool; 0x10000]>,
+    /// New with each change, so that a union can tell at a glance whether it is out of date.
+    edition: u64,
+}
+
+fn new_edition() -> u64 {
+    static EDITIONS: AtomicU64 = AtomicU64::new(0);
+    EDITIONS.fetch_add(1, Ordering::Relaxed)
+}
 
 impl Default for AddressSet {
     fn default() -> Self {
-        Self(Box::new([false; 0x10000]))
+        Self::filled(false)
+    }
+}
+
+impl PartialEq for AddressSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.members == other.members
     }
 }
 
 impl AddressSet {
     /// Every address.
     pub fn all() -> Self {
-        Self(Box::new([true; 0x10000]))
+        Self::filled(true)
     }
 
     /// Adds an address.
     pub fn insert(&mut self, address: u16) {
-        self.0[usize::from(address)] = true;
+        self.set(address, true);
     }
 
     /// Takes an address out.
     pub fn remove(&mut self, address: u16) {
-        self.0[usize::from(address)] = false;
+        self.set(address, false);
     }
 
     /// Whether an address is in the set.
     #[inline]
     pub fn contains(&self, address: u16) -> bool {
-        self.0[usize::from(address)]
+        self.members[usize::from(address)]
+    }
+
+    pub(crate) fn edition(&self) -> u64 {
+        self.edition
+    }
+
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        let mut members = self.members.clone();
+        for (member, other) in members.iter_mut().zip(other.members.iter()) {
+            *member |= other;
+        }
+        let edition = new_edition();
+        Self { members, edition }
+    }
+
+    fn filled(is_member: bool) -> Self {
+        Self {
+            members: Box::new([is_member; 0x10000]),
+            edition: new_edition(),
+        }
+    }
+
+    fn set(&mut self, address: u16, is_member: bool) {
+        if self.contains(address) != is_member {
+            self.members[usize::from(address)] = is_member;
+            self.edition = new_edition();
+        }
     }
 }
 

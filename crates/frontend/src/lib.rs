@@ -8,10 +8,14 @@ mod commands;
 pub mod files;
 mod inspector;
 mod messages;
-pub mod overlay;
-pub mod palette;
 pub mod record;
 pub mod session;
 mod window;
 
 pub use cli::main;
+pub use overlay;
+
+/// The colours of the four shades.
+pub mod palette {
+    pub use overlay::Palette;
+}

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use hitbox::{Audit, AuditReport};
+use overlay::pose_sheet;
 use serde::Serialize;
 
 use super::playback::{self, Needs, Observer, Playback};
 use super::{a_png_file, print};
 use crate::files::check_writable;
-use crate::overlay::pose_sheet;
 use crate::record::save_screenshot;
 use crate::session::Session;
 

@@ -6,12 +6,12 @@ use std::time::Instant;
 
 use anyhow::Result;
 use bus::{CONTINUE, DOTS_PER_FRAME, DOTS_PER_SECOND, Flow};
+use overlay::Palette;
+use overlay::{Compositor, Image, Overlay, Size};
 
 use super::playback::{self, Needs, Observer, Playback};
 use super::{a_png_file, print};
 use crate::files::check_writable;
-use crate::overlay::{Compositor, Image, Overlay, Size};
-use crate::palette::Palette;
 use crate::record::save_screenshot;
 use crate::session::Session;
 

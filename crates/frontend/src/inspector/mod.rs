@@ -17,7 +17,7 @@ mod tiles;
 mod traps;
 mod widgets;
 
-use bus::{HEIGHT, Stop, WIDTH};
+use bus::{Both, HEIGHT, Stop, WIDTH};
 use debugger::{Debugger, Step};
 use egui::{Response, Ui};
 use hitbox::RecentContacts;
@@ -26,7 +26,7 @@ use self::canvas::Canvas;
 pub use self::contacts::contact_list;
 use self::tabs::{Tab, Tabs};
 use crate::messages::Messages;
-use crate::session::{Both, Session};
+use crate::session::Session;
 
 /// What the inspector looks at.
 pub struct Subject<'a> {
@@ -107,7 +107,7 @@ impl Inspector {
             return session.run_frame_with(&mut self.messages);
         }
         self.debugger.catch_up(session.machine(), session.symbols());
-        let stop = session.run_frame_with(&mut Both(&mut self.messages, &mut self.debugger));
+        let stop = session.run_frame_with(&mut Both::new(&mut self.messages, &mut self.debugger));
         self.debugger.keep_up(session.machine());
         if let Some(cause) = self.debugger.cause(session.machine()) {
             self.tabs.show_stop(cause);

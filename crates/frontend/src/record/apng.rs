@@ -5,11 +5,11 @@ use std::io::{BufWriter, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use overlay::Size;
 use png::AnimationControl;
 
 use super::{Change, Encoder};
 use crate::files::{Draft, cannot_write};
-use crate::overlay::Size;
 
 const TICKS_PER_SECOND: u16 = 10_000;
 /// The chunk that counts the frames follows the signature (8 bytes) and the header chunk (25).

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::overlay::{Image, Pixel};
+use overlay::{Image, Pixel};
 
 /// Stands for a pixel that is as it was.
 pub(super) const UNCHANGED: Pixel = [0; 4];

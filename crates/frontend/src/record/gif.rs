@@ -6,11 +6,11 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use overlay::{Pixel, Size};
 
 use super::change::UNCHANGED;
 use super::{Change, Encoder};
 use crate::files::{cannot_write, create};
-use crate::overlay::{Pixel, Size};
 
 /// Delays are in hundredths of a second, but viewers take a delay of 1 to mean 10.
 const HUNDREDTHS_PER_TICK: u16 = 2;

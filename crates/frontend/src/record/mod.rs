@@ -4,17 +4,16 @@ mod apng;
 mod change;
 mod gif;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bus::{DOTS_PER_FRAME, DOTS_PER_SECOND};
+use overlay::{Image, Size};
 
 use self::apng::Apng;
 use self::change::Change;
 use self::gif::Gif;
 use crate::files::{cannot_write, write_atomically};
-use crate::overlay::{Image, Size};
 
 /// A still picture is written again after this long, well before a delay would overflow.
 const MAX_HOLD_SECONDS: u64 = 5;
@@ -22,17 +21,7 @@ const MAX_HOLD_SECONDS: u64 = 5;
 /// Writes a PNG file.
 pub fn save_screenshot(path: &Path, image: &Image) -> Result<()> {
     let mut bytes = Vec::new();
-    let Size { width, height } = image.size();
-    let mut encoder = png::Encoder::new(&mut bytes, width, height);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    let mut rows = writer.stream_writer()?;
-    for row in image.pixels().chunks(width as usize) {
-        let opaque: Vec<_> = row.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
-        rows.write_all(opaque.as_flattened())?;
-    }
-    rows.finish()?;
-    writer.finish()?;
+    image.write_png(&mut bytes)?;
     write_atomically(path, &bytes)
 }
 

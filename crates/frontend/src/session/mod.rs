@@ -1,6 +1,5 @@
 //! A game being run: the machine, the hitbox tracker, and the files that they came from.
 
-mod both;
 mod rules;
 mod sources;
 
@@ -8,15 +7,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use apu::AudioTail;
-use bus::{Cartridge, CpuMode, Machine, Probe, StateError, Stop};
+use bus::{Both, Cartridge, CpuMode, Machine, Probe, StateError, Stop};
 use hitbox::{Profile, Scene, Symbols, Tracker};
+use overlay::{Overlay, View};
 
-pub(crate) use self::both::Both;
 use self::rules::Rules;
 pub use self::sources::Sources;
 use crate::files::profile::Found;
 use crate::files::rom::{BootRom, Rom, read_boot_rom};
-use crate::overlay::{Overlay, View};
 
 /// What a state holds besides the machine: the tracker's history and the sound under way.
 type Attachment<'a> = (&'a [u8], Option<AudioTail>);
@@ -198,7 +196,9 @@ impl Session {
     /// Runs to the end of the frame, or until `probe` breaks. The tracker gets each hook first.
     pub fn run_frame_with(&mut self, probe: &mut impl Probe) -> Stop {
         match self.is_tracking {
-            true => self.machine.run_frame(&mut Both(&mut self.tracker, probe)),
+            true => self
+                .machine
+                .run_frame(&mut Both::new(&mut self.tracker, probe)),
             false => self.machine.run_frame(probe),
         }
     }

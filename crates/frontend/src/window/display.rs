@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Error, Result};
 use egui::{Rect, Vec2, vec2};
 use egui_sdl2::EguiCanvas;
+use overlay::{Image, Overlay, Size};
 use sdl2::event::Event;
 use sdl2::pixels::{Color, PixelFormatEnum};
 use sdl2::render::{Texture, WindowCanvas};
@@ -14,7 +15,6 @@ use sdl2::{Sdl, VideoSubsystem};
 use super::icon;
 use super::layout::SCREEN;
 use super::settings::Video;
-use crate::overlay::{Image, Overlay, Size};
 
 const BORDER: Color = Color::RGB(12, 12, 14);
 const BYTES_PER_PIXEL: usize = 4;

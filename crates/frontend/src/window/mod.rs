@@ -26,6 +26,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, ensure};
+use overlay::Palette;
+use overlay::{Compositor, Overlay};
 use sdl2::event::Event;
 use sdl2::{EventPump, Sdl};
 
@@ -38,8 +40,6 @@ use self::player::{Motion, Player};
 use self::settings::{Settings, SettingsFile};
 use self::ui::Interface;
 use crate::files::places;
-use crate::overlay::{Compositor, Overlay};
-use crate::palette::Palette;
 use crate::session::Sources;
 
 /// How often saves, settings and watched files are seen to. It is all that wakes a paused window.

@@ -9,6 +9,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use bus::{BREAK, CONTINUE, Flow};
+use overlay::{Compositor, Size, View};
 use ppu::Frame;
 
 use self::interrupt::Interrupt;
@@ -19,7 +20,6 @@ use super::playback::{Ending, Observer, Playback};
 use super::write_or_print;
 use crate::files::battery::{BatteryFile, Clock, Stored};
 use crate::files::{self, check_writable};
-use crate::overlay::{Compositor, Size, View};
 use crate::record::{Recorder, save_screenshot};
 use crate::session::Session;
 

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use overlay::Overlay;
+use overlay::Palette;
 
 use super::report::Peek;
 use crate::commands::playback::{self, Needs};
 use crate::commands::{a_png_file, as_file, only_a_file};
-use crate::overlay::Overlay;
-use crate::palette::Palette;
 use crate::record::Format;
 
 const MAX_SCALE: i64 = 32;

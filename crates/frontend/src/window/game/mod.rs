@@ -12,6 +12,7 @@ use std::time::Instant;
 use anyhow::Result;
 use bus::{Buttons, CpuMode, Stop};
 use hitbox::{Onsets, RecentContacts};
+use overlay::{Overlay, View};
 use ppu::Frame;
 
 use self::autosave::Autosave;
@@ -22,7 +23,6 @@ use super::input::Action;
 use super::notices::Notices;
 use crate::files::battery::{BatteryFile, Clock, Stored};
 use crate::files::places;
-use crate::overlay::{Overlay, View};
 use crate::session::Session;
 
 const SAVE_EXTENSION: &str = "sav";

@@ -6,10 +6,10 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow};
 use hitbox::Scene;
+use overlay::Palette;
+use overlay::{Compositor, Overlay, Size, View};
 use ppu::Frame;
 
-use crate::overlay::{Compositor, Overlay, Size, View};
-use crate::palette::Palette;
 use crate::record::Recorder;
 
 /// How many pictures the encoder may fall behind before the game waits for it.

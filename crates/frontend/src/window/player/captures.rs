@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use overlay::{Compositor, Size};
 
 use super::{Animation, Player};
-use crate::overlay::{Compositor, Size};
 use crate::record::save_screenshot;
 use crate::window::outputs;
 

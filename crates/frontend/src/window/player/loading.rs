@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use hitbox::Profile;
+use overlay::Overlay;
 
 use super::Player;
 use crate::files::profile::{self, write_starter};
 use crate::files::write_atomically;
-use crate::overlay::Overlay;
 use crate::session::{Session, Sources};
 use crate::window::game::Game;
 use crate::window::input::Action;

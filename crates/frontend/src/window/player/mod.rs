@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use bus::Stop;
 use hitbox::Onsets;
+use overlay::{Overlay, View};
 use sdl2::event::Event;
 
 use self::animation::Animation;
@@ -25,7 +26,6 @@ use super::pace::FRAME;
 use super::settings::Settings;
 use super::watch::Watch;
 use crate::inspector::Inspector;
-use crate::overlay::{Overlay, View};
 use crate::session::Session;
 
 /// Rewinding runs this many times faster than play.

@@ -6,11 +6,11 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
+use overlay::Palette;
 use serde::{Deserialize, Serialize};
 
 pub use self::file::SettingsFile;
 use super::input::{Bindings, Chord, PadControl};
-use crate::palette::Palette;
 
 const VERSION: u32 = 1;
 const MOST_RECENT: usize = 10;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use egui::{PopupAnchor, Response, RichText, Tooltip};
 use hitbox::{Point, Rect, Scene};
+use overlay::Overlay;
 
-use crate::overlay::Overlay;
 use crate::window::layout::pixel_at;
 use crate::window::player::Player;
 

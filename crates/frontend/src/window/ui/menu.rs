@@ -3,9 +3,9 @@
 use std::time::SystemTime;
 
 use egui::{Align, Button, Layout, MenuBar, RichText, Ui};
+use overlay::Overlay;
 
 use super::WARNING;
-use crate::overlay::Overlay;
 use crate::window::input::Action;
 use crate::window::player::{Motion, Player};
 

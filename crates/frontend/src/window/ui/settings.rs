@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use egui::{Context, Slider, Ui};
+use overlay::Palette;
 
 use super::dialog;
-use crate::palette::Palette;
 use crate::window::player::Player;
 use crate::window::settings::{Number, Settings};
 

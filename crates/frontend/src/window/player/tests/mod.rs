@@ -8,12 +8,12 @@ mod time;
 use std::fs;
 use std::path::PathBuf;
 
+use overlay::Palette;
+use overlay::{Compositor, Size};
 use sdl2::keyboard::{Mod, Scancode};
 use tempfile::TempDir;
 
 use super::*;
-use crate::overlay::{Compositor, Size};
-use crate::palette::Palette;
 use crate::session::Sources;
 use crate::window::input::tests::{key_down, key_up};
 

@@ -1,5 +1,7 @@
 //! Pictures in memory.
 
+use std::io::{self, Write};
+
 use ppu::{HEIGHT, WIDTH};
 
 /// Red, green, blue and alpha.
@@ -69,6 +71,20 @@ impl Image {
     pub fn copy_from(&mut self, other: &Self) {
         self.size = other.size;
         self.pixels.clone_from(&other.pixels);
+    }
+
+    /// Writes it as a PNG of 8-bit RGB.
+    pub fn write_png(&self, out: impl Write) -> io::Result<()> {
+        let mut encoder = png::Encoder::new(out, self.size.width, self.size.height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        let mut rows = writer.stream_writer()?;
+        for row in self.pixels.chunks(self.size.width as usize) {
+            let opaque: Vec<_> = row.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+            rows.write_all(opaque.as_flattened())?;
+        }
+        rows.finish()?;
+        Ok(writer.finish()?)
     }
 
     pub(super) fn pixels_mut(&mut self) -> &mut [Pixel] {

@@ -246,7 +246,7 @@ impl<F: FnMut(i32, i32)> DrawTarget for Stencil<F> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::overlay::Size;
+    use crate::Size;
 
     const HALF_WHITE: Ink = Ink::new(0xFFFFFF).at(50);
 

@@ -1,9 +1,12 @@
 //! The one compositor: a picture and its hitboxes, drawn at any size for window and files alike.
 
+#![forbid(unsafe_code)]
+
 mod canvas;
 mod image;
 mod labels;
 mod marks;
+mod palette;
 mod sheet;
 mod style;
 #[cfg(test)]
@@ -16,12 +19,13 @@ use ppu::{Frame, HEIGHT, RgbPalette, WIDTH};
 
 pub use self::image::{Image, Pixel, Size};
 use self::marks::Painter;
+pub use self::palette::Palette;
 pub use self::sheet::pose_sheet;
 use self::style::Style;
-use crate::palette::Palette;
 
 /// What is drawn on top of the picture.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Overlay {
     /// Nothing
     #[default]
