@@ -22,8 +22,9 @@ mod channel;
 mod output;
 mod registers;
 mod sequencer;
+pub mod version1;
 
-use serde::{Deserialize, Serialize};
+use layout::Layout;
 
 pub use channel::ChannelStatus;
 use channel::{Channel, Noise, Pulse, Sweep, Wave};
@@ -47,7 +48,7 @@ struct Host {
 }
 
 /// The sound processor.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Apu {
     now: u64,
     powered: bool,
@@ -63,7 +64,6 @@ pub struct Apu {
     master_volume: u8,
     /// NR51.
     panning: u8,
-    #[serde(skip)]
     host: Host,
 }
 
@@ -178,6 +178,13 @@ impl Apu {
         if let Some(mixer) = &mut self.host.mixer {
             mixer.splice(self.now, mix);
         }
+    }
+
+    /// The chip as it will be at `now`, with none of the host's settings.
+    pub fn silent_copy_at(&self, now: u64) -> Self {
+        let mut copy = version1::Apu::store(self).restore();
+        copy.sync(now);
+        copy
     }
 
     /// What a state saved at `now` needs for its audio to resume exactly, if audio is being made.

@@ -91,29 +91,38 @@ impl Apu {
     }
 
     fn write_powered(&mut self, address: u16, value: u8) {
-        let control = Control(value);
+        let (control, sequencer) = (Control(value), self.sequencer);
         match address {
             NR10 => self.sweep.write(value, &mut self.pulse1),
             NR11 => self.pulse1.duty = value >> 6,
-            NR12 => self.pulse1.envelope.write(value, &mut self.pulse1.gate),
+            NR12 => self
+                .pulse1
+                .envelope
+                .write(value, &mut self.pulse1.gate, sequencer),
             NR13 => self.pulse1.frequency.write_low(value),
             NR14 => {
                 if control.triggers() {
-                    self.sweep.trigger(self.pulse1.is_playing(), self.sequencer);
+                    self.sweep.trigger(self.pulse1.is_playing(), sequencer);
                 }
-                self.pulse1.write_control(control, self.sequencer);
+                self.pulse1.write_control(control, sequencer);
             }
             NR21 => self.pulse2.duty = value >> 6,
-            NR22 => self.pulse2.envelope.write(value, &mut self.pulse2.gate),
+            NR22 => self
+                .pulse2
+                .envelope
+                .write(value, &mut self.pulse2.gate, sequencer),
             NR23 => self.pulse2.frequency.write_low(value),
-            NR24 => self.pulse2.write_control(control, self.sequencer),
+            NR24 => self.pulse2.write_control(control, sequencer),
             NR30 => self.wave.set_dac(value & 0x80 != 0),
             NR32 => self.wave.volume_code = value >> 5 & 3,
             NR33 => self.wave.frequency.write_low(value),
-            NR34 => self.wave.write_control(control, self.sequencer),
-            NR42 => self.noise.envelope.write(value, &mut self.noise.gate),
+            NR34 => self.wave.write_control(control, sequencer),
+            NR42 => self
+                .noise
+                .envelope
+                .write(value, &mut self.noise.gate, sequencer),
             NR43 => self.noise.register = value,
-            NR44 => self.noise.write_control(control, self.sequencer),
+            NR44 => self.noise.write_control(control, sequencer),
             NR50 => self.master_volume = value,
             NR51 => self.panning = value,
             _ => {}

@@ -1,7 +1,5 @@
 //! The frame sequencer, which the divider steps at 512 Hz to clock lengths, sweep and envelopes.
 
-use serde::{Deserialize, Serialize};
-
 use crate::M_CYCLE;
 
 /// The sequencer steps when this bit of the divider falls.
@@ -10,8 +8,8 @@ const DIVIDER_BIT: u32 = 1 << 12;
 pub const STEP_DOTS: u32 = 2 * DIVIDER_BIT;
 
 /// One of the sequencer's eight steps.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Step(u8);
+#[derive(Clone, Copy, Default)]
+pub struct Step(pub u8);
 
 impl Step {
     const FIRST: Self = Self(0);
@@ -35,11 +33,11 @@ impl Step {
     }
 }
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Sequencer {
     /// The bits of the divider that matter here.
-    divider: u32,
-    next: Step,
+    pub divider: u32,
+    pub next: Step,
 }
 
 impl Sequencer {
@@ -82,6 +80,11 @@ impl Sequencer {
     /// The length clock is high from a step that clocks lengths until the next step.
     pub fn length_clock_is_high(self) -> bool {
         !self.next.clocks_length()
+    }
+
+    /// A step is set up as the divider's bit rises, half a step before it is taken.
+    pub fn volume_clock_is_set_up(self) -> bool {
+        self.next.clocks_volume() && self.divider & DIVIDER_BIT != 0
     }
 
     /// The step, if any, that falls while a trigger written now is still reloading the sweep and

@@ -9,13 +9,12 @@ use sm83::Registers;
 
 use crate::cartridge::Cartridge;
 use crate::divider::Divider;
-use crate::interrupts::IE;
+use crate::interrupts::{IE, Interrupts};
 use crate::map::Bus;
 use crate::memory::{HIGH_RAM, Memory, WORK_RAM_SIZE};
 
 /// The divider as $0100 is fetched (mooneye `boot_div`).
 const POST_BOOT_DIVIDER: u16 = 0xABCC;
-const POST_BOOT_REQUESTS: u8 = 0x01;
 /// What the boot ROM's calls leave on the stack, from $FFFA, and the byte above them (DocBoy
 /// `boot_hram`).
 const STACK_RESIDUE: [u8; 5] = [0x39, 0x01, 0x2E, 0x00, 0x4C];
@@ -100,7 +99,7 @@ impl Bus {
             cartridge,
             boot_rom,
             memory: Memory::new(&power_on_work_ram(), &high_ram),
-            requests: 0,
+            requests: Interrupts::empty(),
             ppu: Ppu::power_on(),
             apu: Apu::power_on(),
             divider: Divider::reading(0, 0),
@@ -117,7 +116,7 @@ impl Bus {
         bus.ppu = Ppu::post_boot(post_boot_vram(&bus.cartridge));
         bus.apu = Apu::post_boot(POST_BOOT_DIVIDER);
         bus.divider = Divider::reading(POST_BOOT_DIVIDER, 0);
-        bus.requests = POST_BOOT_REQUESTS;
+        bus.requests = Interrupts::VBLANK;
         for (byte, address) in STACK_RESIDUE.into_iter().zip(0xFFFA..) {
             bus.memory.set_high_ram(address, byte);
         }

@@ -70,12 +70,12 @@ impl sm83::Bus for Cycles<'_> {
         bus.update_requests(bus.now + HALTED_SAMPLE_DELAY);
         bus.dma.postpone(M_CYCLE);
         bus.now += M_CYCLE;
-        bus.pending() != 0
+        !bus.pending().is_empty()
     }
 
     fn pending_interrupts(&mut self) -> u8 {
         self.bus.update_requests(self.bus.now);
-        self.bus.pending()
+        self.bus.pending().bits()
     }
 
     fn push_and_acknowledge(&mut self, address: u16, value: u8) -> Option<u8> {
@@ -85,14 +85,13 @@ impl sm83::Bus for Cycles<'_> {
         if self.bus.dma.is_active() || PPU_REGISTERS.contains(&address) {
             self.bus.catch_up(self.bus.now);
         }
-        let pending = self.pending_interrupts();
+        self.bus.update_requests(self.bus.now);
+        let pending = self.bus.pending();
         self.write(address, value);
-        (pending != 0).then(|| {
-            let number = pending.trailing_zeros() as u8;
-            self.bus
-                .change_requests(acknowledged_at, |requests| requests & !(1 << number));
-            number
-        })
+        let (number, taken) = pending.most_urgent()?;
+        self.bus
+            .change_requests(acknowledged_at, |requests| requests - taken);
+        Some(number)
     }
 
     fn button_held(&mut self) -> bool {

@@ -1,17 +1,15 @@
 //! The counter of dots behind DIV. Its falling edges clock the timer, the serial port and the
 //! APU's sequencer.
 
-use serde::{Deserialize, Serialize};
-
 /// A time that no run reaches, with room to add a delay.
 pub(crate) const NEVER: u64 = u64::MAX / 2;
 /// DIV shows the count from this bit up.
 const DIV_SHIFT: u32 = 8;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Divider {
     /// When it read zero, wrapping below time 0. `None` while `STOP` holds it there.
-    zero_at: Option<u64>,
+    pub zero_at: Option<u64>,
 }
 
 impl Divider {

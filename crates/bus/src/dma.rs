@@ -1,10 +1,8 @@
 //! OAM DMA: a second master of the buses, which copies a byte each M-cycle.
 
-use serde::{Deserialize, Serialize};
-
 use crate::M_CYCLE;
 use crate::divider::NEVER;
-use crate::interrupts::DMA_STARTED;
+use crate::interrupts::Notices;
 use crate::map::Bus;
 use crate::memory::{ECHO_RAM, HIGH_RAM, WORK_RAM};
 
@@ -14,20 +12,20 @@ const LENGTH: u8 = 160;
 /// One M-cycle passes between the write and the first byte (mooneye `oam_dma_start`).
 const START_DELAY: u64 = 2 * M_CYCLE;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Transfer {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Transfer {
     /// The next byte to copy, and when. At `LENGTH` the transfer lets go instead.
-    index: u8,
-    due: u64,
+    pub index: u8,
+    pub due: u64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Dma {
     /// A write redirects a running transfer at once.
     pub page: u8,
-    running: Option<Transfer>,
+    pub running: Option<Transfer>,
     /// The running transfer goes on until this one starts (mooneye `oam_dma_restart`).
-    starting: Option<Transfer>,
+    pub starting: Option<Transfer>,
 }
 
 impl Default for Dma {
@@ -92,7 +90,7 @@ impl Bus {
             index: 0,
             due: self.now + START_DELAY,
         });
-        self.schedule.notices |= DMA_STARTED;
+        self.schedule.notices |= Notices::DMA_STARTED;
         self.schedule.limit = 0;
         self.memory.close(0..HIGH_RAM);
         self.collect_requests();

@@ -1,5 +1,6 @@
 //! IF, and the deadline by which the devices that set it must be brought up to date.
 
+use bitflags::bitflags;
 use ppu::signal;
 
 use crate::divider::{Divider, NEVER};
@@ -9,10 +10,40 @@ use crate::map::Bus;
 pub(crate) const IF: u16 = 0xFF0F;
 pub(crate) const IE: u16 = 0xFFFF;
 
-pub(crate) const ALL: u8 = 0x1F;
-const TIMER: u8 = 0x04;
-const SERIAL: u8 = 0x08;
-const JOYPAD: u8 = 0x10;
+bitflags! {
+    /// A set of interrupts, as IF and IE hold them. The lowest is the most urgent.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) struct Interrupts: u8 {
+        const VBLANK = signal::VBLANK;
+        const STAT = signal::STAT;
+        const TIMER = 0x04;
+        const SERIAL = 0x08;
+        const JOYPAD = 0x10;
+    }
+
+    /// What the probe has yet to be told.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Notices: u8 {
+        const PICTURE_STARTED = signal::PICTURE_STARTED;
+        const PICTURE_FINISHED = signal::PICTURE_FINISHED;
+        const DMA_STARTED = 0x10;
+    }
+}
+
+impl Interrupts {
+    const FROM_PPU: Self = Self::VBLANK.union(Self::STAT);
+
+    /// The number of the most urgent, and the set of it alone.
+    pub fn most_urgent(self) -> Option<(u8, Self)> {
+        let first = self.iter().next()?;
+        Some((first.bits().trailing_zeros() as u8, first))
+    }
+
+    /// As IF reads, with ones in the bits that it lacks.
+    pub fn register(self) -> u8 {
+        self.bits() | !Self::all().bits()
+    }
+}
 
 /// A write to IF wins over requests up to this many dots after its M-cycle's read would sample.
 pub(crate) const WRITE_DELAY: u64 = 1;
@@ -21,9 +52,6 @@ pub(crate) const ACKNOWLEDGE_DELAY: u64 = 2;
 /// A halted CPU samples mid-cycle, two dots before a running one would (mooneye
 /// `hblank_ly_scx_timing`).
 pub(crate) const HALTED_SAMPLE_DELAY: u64 = 2;
-
-/// A notice for the probe that the PPU's own signals do not cover.
-pub(crate) const DMA_STARTED: u8 = 0x10;
 
 impl Bus {
     /// Makes IF right for `time`, which costs nothing before the deadline.
@@ -48,17 +76,18 @@ impl Bus {
     #[inline]
     pub fn collect_requests(&mut self) {
         let signals = self.ppu.take_signals();
-        let raised = signals & (signal::VBLANK | signal::STAT)
-            | (u8::from(self.timer.take_request()) * TIMER)
-            | (u8::from(self.serial.take_request()) * SERIAL);
+        let mut raised = Interrupts::from_bits_retain(signals) & Interrupts::FROM_PPU;
+        raised.set(Interrupts::TIMER, self.timer.take_request());
+        raised.set(Interrupts::SERIAL, self.serial.take_request());
+        let notices = Notices::from_bits_truncate(signals);
         self.requests |= raised;
-        self.schedule.notices |= signals & (signal::PICTURE_STARTED | signal::PICTURE_FINISHED);
+        self.schedule.notices |= notices;
         self.schedule.deadline = if self.schedule.reference {
             0
         } else {
             self.forecast()
         };
-        self.schedule.limit = if raised | signals == 0 {
+        self.schedule.limit = if raised.is_empty() && notices.is_empty() {
             self.schedule.limit.min(self.schedule.deadline)
         } else {
             0
@@ -68,10 +97,10 @@ impl Bus {
     #[inline]
     fn forecast(&self) -> u64 {
         // A request that already stands cannot be made again.
-        let timer = if self.requests & TIMER == 0 {
-            self.timer.next_event(self.divider)
-        } else {
+        let timer = if self.requests.contains(Interrupts::TIMER) {
             NEVER
+        } else {
+            self.timer.next_event(self.divider)
         };
         timer
             .min(self.ppu.next_event())
@@ -81,16 +110,16 @@ impl Bus {
 
     /// The interrupts that are requested and enabled, as of the last update.
     #[inline]
-    pub fn pending(&self) -> u8 {
-        self.requests & self.memory.high_ram(IE) & ALL
+    pub fn pending(&self) -> Interrupts {
+        self.requests & Interrupts::from_bits_retain(self.memory.high_ram(IE))
     }
 
     /// Changes IF at `time`, after whatever the devices have requested by then.
-    pub fn change_requests(&mut self, time: u64, change: impl FnOnce(u8) -> u8) {
+    pub fn change_requests(&mut self, time: u64, change: impl FnOnce(Interrupts) -> Interrupts) {
         self.catch_up(time);
         let before = self.requests;
-        self.requests = change(before) & ALL;
-        if before & !self.requests & TIMER != 0 {
+        self.requests = change(before);
+        if (before - self.requests).contains(Interrupts::TIMER) {
             self.collect_requests();
         }
         self.schedule.limit = 0;
@@ -102,7 +131,7 @@ impl Bus {
         let before = self.joypad.active_lines();
         change(&mut self.joypad);
         if before == 0 && self.joypad.active_lines() != 0 {
-            self.requests |= JOYPAD;
+            self.requests |= Interrupts::JOYPAD;
             self.schedule.limit = 0;
         }
     }

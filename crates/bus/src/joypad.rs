@@ -8,7 +8,7 @@ pub(crate) const P1: u16 = 0xFF00;
 
 /// A set of buttons.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Buttons(u8);
+pub struct Buttons(pub(crate) u8);
 
 #[allow(missing_docs)]
 impl Buttons {
@@ -74,7 +74,7 @@ impl BitOrAssign for Buttons {
 const SKIP_DIRECTIONS: u8 = 0x10;
 const SKIP_ACTIONS: u8 = 0x20;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Joypad {
     pub held: Buttons,
     /// P1 as written: a row is read while its bit is 0.

@@ -37,11 +37,13 @@ pub use both::Both;
 pub use cartridge::{BatteryError, BatteryFit, Cartridge, CartridgeError, Header, Mapper, Oddity};
 pub use joypad::Buttons;
 pub use machine::{Machine, ShortcutCounts};
-pub use ppu::{DOTS_PER_FRAME, DrawnObject, Frame, HEIGHT, Object, RgbPalette, Source, WIDTH};
+pub use ppu::{
+    DOTS_PER_FRAME, DrawnObject, Frame, HEIGHT, LineScroll, Object, RgbPalette, Source, WIDTH,
+};
 pub use probe::{Access, AddressSet, BREAK, CONTINUE, Flow, Marker, Probe};
 pub use run::Stop;
 pub use sm83::{Mode as CpuMode, Registers};
-pub use state::StateError;
+pub use state::{Section, Sections, StateError};
 
 /// The console's clock rate.
 pub const DOTS_PER_SECOND: u64 = 4_194_304;

@@ -2,7 +2,6 @@
 
 use apu::Apu;
 use ppu::{DOTS_PER_FRAME, Frame};
-use serde::{Deserialize, Serialize};
 use sm83::{Cpu, Mode, Registers};
 
 use crate::boot::post_boot_registers;
@@ -14,14 +13,16 @@ use crate::{Buttons, Cartridge, M_CYCLE};
 const BOOT_ROM_SIZE: usize = 256;
 
 /// A Game Boy with a cartridge in it. Between calls, every device is up to date.
-#[derive(Clone, Serialize, Deserialize)]
+///
+/// To store one, use [`save_state`](Self::save_state) and [`load_state`](Self::load_state).
+/// `Serialize` leaves the ROM out, so `Deserialize` gives a console with no ROM, which cannot run,
+/// and whose values have not been checked.
+#[derive(Clone)]
 pub struct Machine {
     pub(crate) cpu: Cpu,
     pub(crate) bus: Box<Bus>,
     /// The time of the last instruction that a probe was told of.
-    #[serde(skip)]
     pub(crate) reported_at: Option<u64>,
-    #[serde(skip)]
     pub(crate) counts: ShortcutCounts,
 }
 
@@ -41,21 +42,20 @@ pub struct ShortcutCounts {
 impl Machine {
     /// A console at $0100, exactly as its boot ROM would leave it.
     pub fn new(cartridge: Cartridge) -> Self {
-        Self::assemble(post_boot_registers(&cartridge), Bus::post_boot(cartridge))
+        let cpu = Cpu::new(post_boot_registers(&cartridge));
+        Self::assemble(cpu, Box::new(Bus::post_boot(cartridge)))
     }
 
     /// A console at power-on, about to run `boot_rom`.
     pub fn with_boot_rom(cartridge: Cartridge, boot_rom: [u8; BOOT_ROM_SIZE]) -> Self {
-        Self::assemble(
-            Registers::default(),
-            Bus::power_on(cartridge, Some(boot_rom.into())),
-        )
+        let bus = Bus::power_on(cartridge, Some(boot_rom.into()));
+        Self::assemble(Cpu::default(), Box::new(bus))
     }
 
-    fn assemble(registers: Registers, bus: Bus) -> Self {
+    pub(crate) fn assemble(cpu: Cpu, bus: Box<Bus>) -> Self {
         Self {
-            cpu: Cpu::new(registers),
-            bus: Box::new(bus),
+            cpu,
+            bus,
             reported_at: None,
             counts: ShortcutCounts::default(),
         }

@@ -4,13 +4,12 @@ use std::ops::Range;
 
 use apu::Apu;
 use ppu::Ppu;
-use serde::{Deserialize, Serialize};
 
 use crate::M_CYCLE;
 use crate::cartridge::Cartridge;
 use crate::divider::Divider;
 use crate::dma::{DMA, Dma};
-use crate::interrupts::{self, IE, IF};
+use crate::interrupts::{self, IE, IF, Interrupts, Notices};
 use crate::joypad::{Joypad, P1};
 use crate::memory::{HIGH_RAM, Memory};
 use crate::serial::{SB, SC, Serial};
@@ -24,7 +23,7 @@ const BOOT_ROM_OFF: u16 = 0xFF50;
 const OPEN_BUS: u8 = 0xFF;
 
 /// Everything but the CPU.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 #[repr(C)]
 pub(crate) struct Bus {
     /// First, so that one register of the host points at both it and the bus.
@@ -33,11 +32,10 @@ pub(crate) struct Bus {
     pub now: u64,
     pub cartridge: Cartridge,
     /// While it is mapped over the cartridge.
-    #[serde(with = "serde_bytes")]
     pub boot_rom: Option<Vec<u8>>,
 
     /// IF.
-    pub requests: u8,
+    pub requests: Interrupts,
     pub ppu: Ppu,
     pub apu: Apu,
     pub divider: Divider,
@@ -45,7 +43,6 @@ pub(crate) struct Bus {
     pub serial: Serial,
     pub joypad: Joypad,
     pub dma: Dma,
-    #[serde(skip)]
     pub schedule: Schedule,
 }
 
@@ -60,8 +57,7 @@ pub(crate) struct Schedule {
     /// All that the CPU has read since this was last reset stays the same until this time. Any
     /// write sets it to 0.
     pub reads_hold_until: u64,
-    /// What the probe has yet to be told.
-    pub notices: u8,
+    pub notices: Notices,
 }
 
 impl Bus {
@@ -108,7 +104,7 @@ impl Bus {
             SB | SC => self.serial.read(address),
             DIV => self.divider.div(self.now),
             TIMA..=TAC => self.timer.read(address),
-            IF => self.requests | !interrupts::ALL,
+            IF => self.requests.register(),
             0xFF10..0xFF40 => self.apu.peek(address),
             DMA => self.dma.page,
             0xFF40..0xFF4C => self.ppu.register(address),
@@ -197,7 +193,10 @@ impl Bus {
                 self.timer.write(self.divider, address, value);
                 self.collect_requests();
             }
-            IF => self.change_requests(now + interrupts::WRITE_DELAY, |_| value),
+            IF => {
+                let written = Interrupts::from_bits_truncate(value);
+                self.change_requests(now + interrupts::WRITE_DELAY, |_| written);
+            }
             0xFF10..0xFF40 => self.apu.write(now, address, value),
             DMA => self.start_dma(value),
             BOOT_ROM_OFF if value & 1 != 0 => self.boot_rom = None,

@@ -5,9 +5,6 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_bytes::{ByteArray, Bytes};
-
 pub(crate) const WORK_RAM: u16 = 0xC000;
 pub(crate) const WORK_RAM_SIZE: usize = 0x2000;
 /// Work RAM again, as far as OAM.
@@ -49,6 +46,12 @@ impl Memory {
         memory.bytes[HIGH_RAM.into()..].copy_from_slice(high_ram);
         memory.pages[page_of(HIGH_RAM)] = Page::Readable;
         memory
+    }
+
+    /// Work RAM and high RAM, as [`new`](Self::new) takes them.
+    pub fn rams(&self) -> (&[u8; WORK_RAM_SIZE], &[u8; HIGH_RAM_SIZE]) {
+        let work_ram = &self.bytes.as_chunks().0[usize::from(WORK_RAM) / WORK_RAM_SIZE];
+        (work_ram, &self.bytes.as_chunks().0[page_of(HIGH_RAM)])
     }
 
     /// Work RAM, or its echo.
@@ -106,21 +109,5 @@ impl Memory {
     #[inline]
     pub fn close(&mut self, addresses: Range<u16>) {
         self.pages[page_of(addresses.start)..page_of(addresses.end)].fill(Page::Closed);
-    }
-}
-
-impl Serialize for Memory {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let work_ram = self.work_ram_from(WORK_RAM);
-        let high_ram = &self.bytes[HIGH_RAM.into()..];
-        (Bytes::new(work_ram), Bytes::new(high_ram)).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Memory {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (work_ram, high_ram): (ByteArray<WORK_RAM_SIZE>, ByteArray<HIGH_RAM_SIZE>) =
-            Deserialize::deserialize(deserializer)?;
-        Ok(Self::new(&work_ram, &high_ram))
     }
 }

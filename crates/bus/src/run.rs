@@ -1,10 +1,10 @@
 //! The main loop: plain steps, the shortcuts that stand in for many of them, and the probe's hooks.
 
-use ppu::{DOTS_PER_FRAME, signal};
+use ppu::DOTS_PER_FRAME;
 use sm83::{Mode, Outcome};
 
 use crate::cycles::Cycles;
-use crate::interrupts::DMA_STARTED;
+use crate::interrupts::Notices;
 use crate::{Access, AddressSet, CONTINUE, Flow, M_CYCLE, Machine, Marker, Probe};
 
 /// Why a run returned.
@@ -43,7 +43,7 @@ impl Machine {
     }
 
     fn run_watched(&mut self, probe: &mut impl Probe) -> Flow {
-        let is_instruction = self.cpu.will_execute(self.bus.pending());
+        let is_instruction = self.cpu.will_execute(self.bus.pending().bits());
         if is_instruction && self.reported_at.replace(self.bus.now) != Some(self.bus.now) {
             probe.instruction(self)?;
         }
@@ -65,13 +65,13 @@ impl Machine {
         if outcome == Outcome::Interrupted {
             probe.interrupt(self);
         }
-        if notices & DMA_STARTED != 0 {
+        if notices.contains(Notices::DMA_STARTED) {
             probe.oam_dma_started(self);
         }
-        if notices & signal::PICTURE_STARTED != 0 {
+        if notices.contains(Notices::PICTURE_STARTED) {
             probe.picture_started(self);
         }
-        if notices & signal::PICTURE_FINISHED != 0 {
+        if notices.contains(Notices::PICTURE_FINISHED) {
             probe.picture_finished(self)?;
         }
         flow
@@ -82,7 +82,7 @@ impl Machine {
     fn run_unwatched(&mut self, end: u64, watched: Option<&AddressSet>) -> Pause {
         let pause = loop {
             self.bus.update_requests(self.bus.now);
-            if self.bus.schedule.notices != 0 {
+            if !self.bus.schedule.notices.is_empty() {
                 break Pause::After(Outcome::Plain);
             }
             if self.bus.now >= end {
@@ -96,7 +96,8 @@ impl Machine {
             let outcome = if !running {
                 self.skip_sleep();
                 self.step().0
-            } else if self.bus.schedule.reference || !self.cpu.is_settled(self.bus.pending()) {
+            } else if self.bus.schedule.reference || !self.cpu.is_settled(self.bus.pending().bits())
+            {
                 self.step().0
             } else if let Some(set) = watched {
                 self.run_burst(|pc| set.contains(pc))
@@ -125,7 +126,7 @@ impl Machine {
     fn skip_sleep(&mut self) {
         let bus = &mut self.bus;
         let may_wake = match self.cpu.mode {
-            Mode::Halted => bus.pending() != 0,
+            Mode::Halted => !bus.pending().is_empty(),
             Mode::Stopped => bus.joypad.active_lines() != 0,
             Mode::Running | Mode::Locked => false,
         };

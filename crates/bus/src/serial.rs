@@ -1,7 +1,5 @@
 //! The link port, with nothing plugged in: bits go out, and ones come in.
 
-use serde::{Deserialize, Serialize};
-
 use crate::divider::{Divider, NEVER};
 
 pub(crate) const SB: u16 = 0xFF01;
@@ -15,15 +13,14 @@ const FLIPS_PER_BYTE: u8 = 16;
 /// Bytes beyond this are dropped until the owner takes them, so that memory never grows.
 const MAX_SENT: usize = 1 << 16;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Serial {
-    now: u64,
-    data: u8,
-    control: u8,
+    pub now: u64,
+    pub data: u8,
+    pub control: u8,
     /// How often the clock has flipped since SC was written. Every second flip shifts a bit.
-    flips: u8,
-    requested: bool,
-    #[serde(skip)]
+    pub flips: u8,
+    pub requested: bool,
     pub sent: Vec<u8>,
 }
 

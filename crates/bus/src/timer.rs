@@ -1,7 +1,5 @@
 //! TIMA, TMA and TAC.
 
-use serde::{Deserialize, Serialize};
-
 use crate::M_CYCLE;
 use crate::divider::{Divider, NEVER};
 
@@ -14,17 +12,17 @@ const RATE: u8 = 0x03;
 /// For each rate, the divider's bit whose fall counts.
 const TAPS: [u32; 4] = [9, 3, 5, 7];
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Timer {
-    now: u64,
-    counter: u8,
-    modulo: u8,
-    control: u8,
+    pub now: u64,
+    pub counter: u8,
+    pub modulo: u8,
+    pub control: u8,
     /// TIMA has overflowed and reads 0 until this time, when it reloads and interrupts.
-    reload_at: Option<u64>,
+    pub reload_at: Option<u64>,
     /// In the M-cycle of the reload TIMA follows TMA (mooneye `tima_write_reloading`).
-    reloaded_in: u64,
-    requested: bool,
+    pub reloaded_in: u64,
+    pub requested: bool,
 }
 
 impl Default for Timer {

@@ -1,7 +1,5 @@
 //! The two fetchers. Each takes six dots, and reads a register at the moment it uses it.
 
-use serde::{Deserialize, Serialize};
-
 use crate::Ppu;
 use crate::registers::Control;
 
@@ -13,18 +11,18 @@ const READ_LOW: u8 = 3;
 const READ_HIGH: u8 = 5;
 
 /// Fetches a row of a background or window tile, and holds it until the pipeline takes it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct TileFetcher {
     pub dot: u8,
-    tile: u8,
+    pub tile: u8,
     pub planes: [u8; 2],
 }
 
 /// Fetches a row of an object while the pipeline stands still.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ObjectFetcher {
     pub dot: u8,
-    planes: [u8; 2],
+    pub planes: [u8; 2],
 }
 
 impl Ppu {

@@ -1,7 +1,6 @@
 //! A finished picture, and where each of its pixels came from.
 
-use serde::{Deserialize, Serialize};
-
+use crate::registers::{Control, Scroll};
 use crate::row::Row;
 use crate::{DrawnObject, Object};
 
@@ -23,15 +22,46 @@ pub enum Source {
     Object(u8),
 }
 
+/// Where in the background a line looked, as it began drawing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LineScroll {
+    /// SCX.
+    pub x: u8,
+    /// SCY.
+    pub y: u8,
+    /// The address of the background's tile map: $9800 or $9C00.
+    pub map: u16,
+}
+
+/// The scroll of each line of a picture. It says how the picture came about, and two pictures that
+/// differ in nothing else are equal.
+#[derive(Clone, Debug)]
+pub(crate) struct Scrolls(pub [Scroll; HEIGHT]);
+
+impl Default for Scrolls {
+    fn default() -> Self {
+        Self([[0; 3]; HEIGHT])
+    }
+}
+
+impl PartialEq for Scrolls {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Scrolls {}
+
 /// One picture of the LCD.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Frame {
     pub(crate) rows: Vec<Row>,
     pub(crate) objects: Vec<DrawnObject>,
-    #[serde(with = "serde_bytes")]
     pub(crate) oam: [u8; 160],
     pub(crate) object_height: u8,
     pub(crate) lcd_on: bool,
+    pub(crate) scrolls: Box<Scrolls>,
 }
 
 impl Default for Frame {
@@ -43,6 +73,7 @@ impl Default for Frame {
             oam: [0; 160],
             object_height: 8,
             lcd_on: false,
+            scrolls: Box::default(),
         }
     }
 }
@@ -67,6 +98,18 @@ impl Frame {
             None if self.rows[y].is_window(x) => Source::Window,
             None => Source::Background,
         }
+    }
+
+    /// Where in the background line `y` looked.
+    pub fn scroll(&self, y: usize) -> LineScroll {
+        let [x, y, control] = self.scrolls.0[y];
+        let map = 0x8000 + Control(control).map_row(Control::BACKGROUND_MAP, 0) as u16;
+        LineScroll { x, y, map }
+    }
+
+    /// The first column of line `y` that the window covers, if any.
+    pub fn window_start(&self, y: usize) -> Option<usize> {
+        self.rows[y].window_start()
     }
 
     /// Every object that met a line while objects were enabled, in the order first met. That

@@ -23,11 +23,12 @@ mod screen;
 mod stat;
 mod status;
 mod timing;
+pub mod version1;
 mod whole_line;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::borrow::Cow;
 
-pub use frame::{Frame, HEIGHT, RgbPalette, Source, WIDTH};
+pub use frame::{Frame, HEIGHT, LineScroll, RgbPalette, Source, WIDTH};
 pub use object::{DrawnObject, Object};
 pub use timing::DOTS_PER_FRAME;
 
@@ -55,12 +56,9 @@ pub(crate) type Vram = [u8; 0x2000];
 pub(crate) type Oam = [u8; 160];
 
 /// The PPU, with VRAM and OAM.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(remote = "Self")]
+#[derive(Clone, Debug)]
 pub struct Ppu {
-    #[serde(with = "serde_bytes")]
     vram: Vram,
-    #[serde(with = "serde_bytes")]
     oam: Oam,
     registers: Registers,
     stat: Stat,
@@ -82,15 +80,10 @@ pub struct Ppu {
     event: Event,
     due: u64,
 
-    #[serde(skip)]
     line_index: LineIndex,
-    #[serde(skip)]
     tile_cells: TileCells,
-    #[serde(skip)]
     reference: bool,
-    #[serde(skip)]
     whole_lines: u64,
-    #[serde(skip)]
     plain_run_dots: u64,
 }
 
@@ -140,6 +133,15 @@ impl Ppu {
         self.leave_shortcut();
     }
 
+    /// The PPU as it would be if no line had been put off.
+    fn without_shortcuts(&self) -> Cow<'_, Self> {
+        let mut exact = Cow::Borrowed(self);
+        if self.event == Event::DrawWholeLine {
+            exact.to_mut().leave_shortcut();
+        }
+        exact
+    }
+
     /// How many lines were drawn in one pass.
     pub fn whole_lines(&self) -> u64 {
         self.whole_lines
@@ -170,27 +172,5 @@ impl Ppu {
             && self
                 .dma_index
                 .is_none_or(|index| usize::from(index) < self.oam.len())
-    }
-}
-
-/// A line that the shortcut has put off is saved as the pipeline would have it, so that a state
-/// does not depend on the shortcuts.
-impl Serialize for Ppu {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.event == Event::DrawWholeLine {
-            let mut exact = self.clone();
-            exact.leave_shortcut();
-            Self::serialize(&exact, serializer)
-        } else {
-            Self::serialize(self, serializer)
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Ppu {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut ppu = Self::deserialize(deserializer)?;
-        ppu.tile_cells.rebuild(&ppu.vram);
-        Ok(ppu)
     }
 }

@@ -1,9 +1,10 @@
 //! The registers that drawing reads.
 
-use serde::{Deserialize, Serialize};
+/// SCX, SCY and LCDC.
+pub(crate) type Scroll = [u8; 3];
 
 /// LCDC.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Control(pub u8);
 
 impl Control {
@@ -41,7 +42,7 @@ impl Control {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Registers {
     pub control: Control,
     /// LCDC as the tile fetcher and the pixel mixer see it, a dot after the rest.
@@ -55,6 +56,11 @@ pub(crate) struct Registers {
 }
 
 impl Registers {
+    #[inline]
+    pub fn scroll(&self) -> Scroll {
+        [self.scx, self.scy, self.control.0]
+    }
+
     pub const POST_BOOT: Self = Self {
         control: Control(0x91),
         late_control: Control(0x91),

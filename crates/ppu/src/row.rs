@@ -2,8 +2,6 @@
 
 use std::array::from_fn;
 
-use serde::{Deserialize, Serialize};
-
 use crate::WIDTH;
 use crate::cell::Cell;
 use crate::pipeline::FIRST_X;
@@ -11,14 +9,12 @@ use crate::pipeline::FIRST_X;
 /// The cells across the screen.
 pub(crate) const CELLS: usize = WIDTH / 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Row {
     /// Four pixels to a byte, the leftmost lowest.
-    #[serde(with = "serde_bytes")]
     pub shades: [u8; CELLS * 2],
     /// Where the window is: eight pixels to a byte, the leftmost lowest.
-    #[serde(with = "serde_bytes")]
-    window: [u8; CELLS],
+    pub window: [u8; CELLS],
 }
 
 impl Row {
@@ -35,6 +31,12 @@ impl Row {
     /// Whether the window covers the screen's `column`.
     pub fn is_window(&self, column: usize) -> bool {
         self.window[column / 8] >> (column % 8) & 1 != 0
+    }
+
+    /// The first of the screen's columns that the window covers.
+    pub fn window_start(&self) -> Option<usize> {
+        let byte = self.window.iter().position(|&byte| byte != 0)?;
+        Some(byte * 8 + self.window[byte].trailing_zeros() as usize)
     }
 
     #[inline(always)]

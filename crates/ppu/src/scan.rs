@@ -1,7 +1,5 @@
 //! The OAM scan, which picks the first ten objects of a line at two dots an entry.
 
-use serde::{Deserialize, Serialize};
-
 use crate::object::FIRST_Y;
 use crate::pipeline::LAST_X;
 use crate::{HEIGHT, Oam, Object, Ppu};
@@ -11,7 +9,7 @@ const DOTS_PER_SLOT: u64 = 2;
 const SLOTS: u8 = Object::SLOTS as u8;
 
 /// An object that the scan picked.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Found {
     pub slot: u8,
     /// The position as scanned; the tile and flags once fetched.
@@ -29,11 +27,11 @@ impl Found {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Scan {
-    found: [Found; MAX_PER_LINE],
-    count: u8,
-    next_slot: u8,
+    pub found: [Found; MAX_PER_LINE],
+    pub count: u8,
+    pub next_slot: u8,
     /// The slots that were on the line but came after the tenth.
     pub dropped: u64,
     /// The last word that the PPU read from OAM. While DMA holds OAM, the scan sees this in

@@ -1,13 +1,11 @@
 //! The LCD: the picture being drawn, the one on show, and the record of their objects.
 
-use serde::{Deserialize, Serialize};
-
 use crate::object::planes;
 use crate::registers::Control;
 use crate::row::Row;
 use crate::{DOTS_PER_FRAME, DrawnObject, Frame, HEIGHT, Oam, Object, Ppu};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Screen {
     pub drawing: Frame,
     pub finished: Frame,
@@ -17,8 +15,7 @@ pub(crate) struct Screen {
     /// Nor does it show anything in `STOP`.
     pub stopped: bool,
     /// For each slot, its newest entry in the objects of `drawing`, if that is in range.
-    #[serde(with = "serde_bytes")]
-    newest: [u8; Object::SLOTS * 2],
+    pub newest: [u8; Object::SLOTS * 2],
 }
 
 impl Default for Screen {

@@ -1,7 +1,5 @@
 //! The STAT interrupt: four sources on one line, of which only a rising edge counts.
 
-use serde::{Deserialize, Serialize};
-
 use crate::{Ppu, signal};
 
 pub(crate) const HBLANK: u8 = 0x08;
@@ -12,7 +10,7 @@ pub(crate) const LY_MATCH: u8 = 0x40;
 pub(crate) const MODES: u8 = HBLANK | VBLANK | LINE_START;
 pub(crate) const ALL_SOURCES: u8 = MODES | LY_MATCH;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Stat {
     /// The sources that STAT lets through.
     pub enabled: u8,

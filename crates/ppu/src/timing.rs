@@ -1,8 +1,6 @@
 //! The events of a line and of a frame. Dots count from the one on which LY steps, and the CPU
 //! reads on every fourth.
 
-use serde::{Deserialize, Serialize};
-
 use crate::pipeline::{Pipeline, Window};
 use crate::registers::Control;
 use crate::{HEIGHT, Ppu, signal, stat};
@@ -29,7 +27,7 @@ const LCD_ON_DOT: u64 = 4;
 const FIRST_LINE_DELAY: u64 = 2;
 
 /// What the PPU does next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
     StepLy,
     ChangeMode,
@@ -172,6 +170,7 @@ impl Ppu {
     #[inline(always)]
     fn start_drawing(&mut self) {
         self.finish_scan();
+        self.screen.drawing.scrolls.0[usize::from(self.line)] = self.registers.scroll();
         if self.can_draw_whole_line() {
             self.event = Event::DrawWholeLine;
             self.due += self.whole_line_dots();

@@ -50,7 +50,7 @@ pub struct Cpu {
     /// `EI` just ran: IME is set once the next instruction has begun.
     pub enabling_ime: bool,
     /// `HALT` met a pending interrupt: the next fetch fails to step PC (blargg `halt_bug`).
-    halt_bug: bool,
+    pub(crate) halt_bug: bool,
 }
 
 impl Cpu {

@@ -17,6 +17,7 @@ mod instruction;
 mod opcodes;
 mod operation;
 mod registers;
+pub mod version1;
 
 pub use bus::Bus;
 pub use cpu::{Cpu, Mode, Outcome};

@@ -1,7 +1,5 @@
 //! The volume envelope of the pulse and noise channels (NRx2).
 
-use serde::{Deserialize, Serialize};
-
 use super::gate::Gate;
 use super::{LEVEL_STEP, Level};
 use crate::sequencer::{Sequencer, Step};
@@ -10,13 +8,13 @@ const MAX_VOLUME: u8 = 15;
 const RISES: u8 = 0x08;
 const PACE: u8 = 0x07;
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Envelope {
-    register: u8,
-    volume: u8,
-    timer: u8,
+    pub register: u8,
+    pub volume: u8,
+    pub timer: u8,
     /// The volume tried to pass 0 or 15, and holds until the next trigger.
-    finished: bool,
+    pub finished: bool,
 }
 
 impl Envelope {
@@ -53,9 +51,14 @@ impl Envelope {
         self.register & RISES != 0
     }
 
-    pub fn write(&mut self, value: u8, gate: &mut Gate) {
+    pub fn write(&mut self, value: u8, gate: &mut Gate, sequencer: Sequencer) {
         if gate.is_open() {
             self.disturb_volume(value);
+            // A pace that comes after the volume's clock was set up waits for the timer. So the
+            // brief one in LSDj's step down ($09, $11, $18) never moves the volume by itself.
+            if self.pace() == 0 && value & PACE != 0 && sequencer.volume_clock_is_set_up() {
+                self.timer = self.timer.max(1);
+            }
         }
         self.register = value;
         if !self.dac_is_on() {

@@ -1,16 +1,14 @@
 //! Whether a channel is playing, and the length counter that can stop it.
 
-use serde::{Deserialize, Serialize};
-
 use super::Control;
 use crate::sequencer::Sequencer;
 
 /// The on-off switch of a channel whose longest note lasts `FULL` length clocks.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Gate<const FULL: u16 = 64> {
-    open: bool,
-    length_enabled: bool,
-    length: u16,
+    pub open: bool,
+    pub length_enabled: bool,
+    pub length: u16,
 }
 
 impl<const FULL: u16> Gate<FULL> {

@@ -1,7 +1,5 @@
 //! The noise channel's shift register.
 
-use serde::{Deserialize, Serialize};
-
 const BITS: u32 = 15;
 const NARROW_BITS: u32 = 7;
 /// All ones feed back a one, so this state is never left, and no other leads to it.
@@ -34,8 +32,8 @@ static WIDE_CYCLE: Cycle = {
 };
 
 /// Fifteen bits that shift down. The lowest is the output, so the others are the outputs to come.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Lfsr(u16);
+#[derive(Clone, Copy, Default)]
+pub struct Lfsr(pub u16);
 
 impl Lfsr {
     pub fn output(self) -> bool {

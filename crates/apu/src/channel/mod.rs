@@ -1,12 +1,12 @@
 //! The channels, and the parts that they share.
 
-mod envelope;
-mod gate;
-mod lfsr;
+pub mod envelope;
+pub mod gate;
+pub mod lfsr;
 mod noise;
 mod pulse;
-mod sweep;
-mod timer;
+pub mod sweep;
+pub mod timer;
 mod wave;
 
 pub use noise::Noise;

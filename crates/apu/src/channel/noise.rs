@@ -2,8 +2,6 @@
 //!
 //! A timer steps a counter, and the shift register is clocked when one chosen bit of it rises.
 
-use serde::{Deserialize, Serialize};
-
 use super::envelope::Envelope;
 use super::gate::Gate;
 use super::lfsr::Lfsr;
@@ -21,15 +19,15 @@ const START_DELAY: u32 = 2 * M_CYCLE;
 /// mean. Narrow noise has a pitch, which grouping would spoil.
 const GROUP_DOTS: u32 = 96;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Noise {
     pub gate: Gate,
     pub envelope: Envelope,
     /// NR43.
     pub register: u8,
-    timer: Timer,
-    counter: u32,
-    lfsr: Lfsr,
+    pub timer: Timer,
+    pub counter: u32,
+    pub lfsr: Lfsr,
 }
 
 impl Noise {

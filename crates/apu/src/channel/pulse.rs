@@ -1,7 +1,5 @@
 //! Channels 1 and 2: pulse waves of eight steps.
 
-use serde::{Deserialize, Serialize};
-
 use super::envelope::Envelope;
 use super::gate::Gate;
 use super::timer::{Frequency, Timer};
@@ -19,17 +17,17 @@ const START_DELAY: u32 = 2 * M_CYCLE;
 /// The same if the channel was already playing (SameSuite's channel_1_restart).
 const RESTART_DELAY: u32 = M_CYCLE;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Pulse {
     pub gate: Gate,
     pub envelope: Envelope,
     pub frequency: Frequency,
     pub duty: u8,
-    timer: Timer,
+    pub timer: Timer,
     /// Only a loss of power resets this; a trigger does not.
-    position: u32,
+    pub position: u32,
     /// Latched at each step, so a new duty waits for the next (gambatte's ch1_duty0_to_duty3).
-    high: bool,
+    pub high: bool,
 }
 
 impl Pulse {

@@ -4,8 +4,6 @@
 //! prepares the next, which takes a cycle for each place that it shifts. The timings are those of
 //! DocBoy's ch1_period_sweep tests.
 
-use serde::{Deserialize, Serialize};
-
 use super::timer::Frequency;
 use super::{Channel, Pulse};
 use crate::M_CYCLE;
@@ -23,13 +21,13 @@ const WAIT_AFTER_START: u32 = 3 * M_CYCLE;
 const WAIT_AFTER_RESTART: u32 = 2 * M_CYCLE;
 
 /// The two terms of the next frequency.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Sum {
+#[derive(Clone, Copy, Default)]
+pub struct Sum {
     /// The sweep's own copy of the frequency, which writes to NR13 and NR14 do not reach.
-    base: Frequency,
-    change: u16,
+    pub base: Frequency,
+    pub change: u16,
     /// It was prepared for a subtraction, so as an addition it overflows (blargg's dmg_sound 05).
-    is_negated: bool,
+    pub is_negated: bool,
 }
 
 impl Sum {
@@ -39,24 +37,24 @@ impl Sum {
 }
 
 /// A sum that is being prepared.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct Preparation {
+#[derive(Clone, Copy)]
+pub struct Preparation {
     /// Dots until it reads the frequency.
-    waiting: u32,
+    pub waiting: u32,
     /// Dots of shifting after that.
-    shifting: u32,
-    base: Option<Frequency>,
-    places: u8,
+    pub shifting: u32,
+    pub base: Option<Frequency>,
+    pub places: u8,
     /// After a step, a sum of exactly $7FF counts as an overflow. After a trigger it does not.
-    follows_step: bool,
+    pub follows_step: bool,
 }
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Sweep {
-    register: u8,
-    timer: u8,
-    sum: Sum,
-    preparation: Option<Preparation>,
+    pub register: u8,
+    pub timer: u8,
+    pub sum: Sum,
+    pub preparation: Option<Preparation>,
 }
 
 impl Sweep {

@@ -1,11 +1,9 @@
 //! The countdown that paces a channel, and the frequency value that reloads it.
 
-use serde::{Deserialize, Serialize};
-
 use super::Control;
 
 /// Counts the dots until a channel's next step.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 pub struct Timer {
     pub until_step: u32,
 }
@@ -46,7 +44,7 @@ impl Timer {
 }
 
 /// The 11 bits of NRx3 and NRx4, from which a counter runs up to 2048.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Frequency(pub u16);
 
 impl Frequency {

@@ -1,7 +1,5 @@
 //! Channel 3: 32 four-bit samples from wave RAM.
 
-use serde::{Deserialize, Serialize};
-
 use super::gate::Gate;
 use super::timer::{Frequency, Timer};
 use super::{Channel, ChannelStatus, Control, LEVEL_STEP, Level, ULTRASONIC_DOTS, hertz};
@@ -21,19 +19,19 @@ const POWER_ON_RAM: [u8; 16] = [
     0x84, 0x40, 0x43, 0xAA, 0x2D, 0x78, 0x92, 0x3C, 0x60, 0x59, 0x59, 0xB0, 0x34, 0xB8, 0x2E, 0xDA,
 ];
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Wave {
     pub gate: Gate<256>,
     pub frequency: Frequency,
     pub volume_code: u8,
     pub ram: [u8; 16],
-    dac_on: bool,
-    timer: Timer,
-    position: u32,
+    pub dac_on: bool,
+    pub timer: Timer,
+    pub position: u32,
     /// The byte last fetched. A trigger leaves it, so a note starts with the last one's tail.
-    buffer: u8,
+    pub buffer: u8,
     /// That fetch was on the latest dot.
-    fetching: bool,
+    pub fetching: bool,
 }
 
 impl Default for Wave {

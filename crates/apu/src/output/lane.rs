@@ -1,7 +1,5 @@
 //! One signal on its way from steps to samples.
 
-use serde::{Deserialize, Serialize};
-
 use super::kernel::{Kernel, PHASE_BITS, TAPS};
 
 /// Samples that a lane can hold.
@@ -127,10 +125,10 @@ impl Lane {
 }
 
 /// What a lane still holds once its samples have been taken.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 pub struct Remainder {
-    changes: [f32; REACH],
-    output: f32,
+    pub changes: [f32; REACH],
+    pub output: f32,
 }
 
 impl Remainder {

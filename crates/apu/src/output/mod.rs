@@ -4,7 +4,7 @@
 //! is mostly centred, so most steps are added once and the second signal often costs nothing.
 
 mod kernel;
-mod lane;
+pub mod lane;
 mod tail;
 
 use kernel::{KERNEL, Kernel};

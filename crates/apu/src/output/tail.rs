@@ -1,18 +1,16 @@
 //! Carrying the audio across a save and a load, sample for sample.
 
-use serde::{Deserialize, Serialize};
-
 use super::Mixer;
 use super::lane::{Lane, Remainder};
 
 /// The sound that has been played but not yet heard: the latest steps, and the filter's charge.
 ///
 /// It depends on the sample rate, and so is no part of the console's own state.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 pub struct AudioTail {
-    place_per_dot: u64,
-    voltages: [i16; 2],
-    lanes: [Remainder; 2],
+    pub(crate) place_per_dot: u64,
+    pub(crate) voltages: [i16; 2],
+    pub(crate) lanes: [Remainder; 2],
 }
 
 impl Mixer {

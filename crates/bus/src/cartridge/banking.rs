@@ -1,7 +1,5 @@
 //! The mappers' registers, and the banks that they select.
 
-use serde::{Deserialize, Serialize};
-
 use super::board::Board;
 use super::clock::ClockRegister;
 use super::header::Mapper;
@@ -11,21 +9,21 @@ const RAM_KEY: u8 = 0x0A;
 
 /// What answers at $A000-$BFFF while the RAM gate is open.
 #[derive(Clone, Copy)]
-pub(super) enum RamWindow {
+pub(crate) enum RamWindow {
     Bank(usize),
     Clock(ClockRegister),
     Nothing,
 }
 
 /// The registers that all the mappers have in some form.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Banking {
+#[derive(Clone, Debug)]
+pub(crate) struct Banking {
     pub ram_enabled: bool,
-    rom_bank: u16,
+    pub rom_bank: u16,
     /// The RAM bank. On MBC1 it is also the top of the ROM bank, and on MBC3 it picks the clock.
-    second_bank: u8,
+    pub second_bank: u8,
     /// MBC1's mode 1: the second register applies to RAM and to $0000-$3FFF too.
-    banks_everything: bool,
+    pub banks_everything: bool,
 }
 
 impl Banking {
@@ -40,6 +38,8 @@ impl Banking {
 
     pub fn write(&mut self, board: &Board, address: u16, value: u8) {
         match board.mapper {
+            // The latch takes the address, as the data has gone by then (Pan Docs).
+            _ if board.is_wisdom_tree() => self.rom_bank = (address & 0xFF) * 2 + 1,
             Mapper::None => {}
             Mapper::Mbc1 | Mapper::Mbc1Multicart => self.write_mbc1(address, value),
             Mapper::Mbc2 => self.write_mbc2(address, value),
@@ -93,9 +93,10 @@ impl Banking {
     }
 
     /// The banks at $0000 and $4000, before they wrap to the size of the ROM.
-    pub fn rom_banks(&self, mapper: Mapper) -> [usize; 2] {
+    pub fn rom_banks(&self, board: &Board) -> [usize; 2] {
         let bank = usize::from(self.rom_bank);
-        let low_bits = match mapper {
+        let low_bits = match board.mapper {
+            _ if board.is_wisdom_tree() => return [bank & !1, bank | 1],
             Mapper::Mbc1 => 5,
             Mapper::Mbc1Multicart => 4,
             _ => return [0, bank],

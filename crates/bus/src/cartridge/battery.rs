@@ -59,6 +59,18 @@ pub enum BatteryError {
     TooLarge,
 }
 
+/// Why a clock file cannot be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ClockFileError {
+    /// There is nowhere to load it.
+    #[error("the cartridge has no clock")]
+    NoClock,
+    /// It has this many bytes.
+    #[error("it has {0} bytes, and a clock file has 4, 8, 44 or 48")]
+    UnknownSize(usize),
+}
+
 impl Cartridge {
     /// The bytes of a `.sav` file. `now` is the machine's time in dots.
     pub fn battery(&self, now: u64, unix_time: u64) -> Vec<u8> {
@@ -86,14 +98,51 @@ impl Cartridge {
         if self.ram.is_empty() && self.clock.is_none() && !bytes.is_empty() {
             return Err(BatteryError::NothingToLoad);
         }
-        let footer_size = bytes.len() % RAM_GRAIN;
-        match &mut self.clock {
-            Some(clock) if FOOTER_SIZES.contains(&footer_size) => {
-                let (ram, footer) = bytes.split_at(bytes.len() - footer_size);
-                *clock = read_footer(footer, now, unix_time);
-                Ok(self.load_ram(ram))
-            }
-            _ => Ok(self.load_ram(bytes)),
+        let (ram, footer) = self.split_battery(bytes);
+        if let Some(footer) = footer {
+            self.clock = Some(read_footer(footer, now, unix_time));
+        }
+        Ok(self.load_ram(ram))
+    }
+
+    /// The Unix time at which a `.sav` file's clock was saved, if the file has this cartridge's
+    /// clock. A host with no wall clock passes it back to [`battery`](Self::battery), so that the
+    /// time since then is still counted by the next host that has one.
+    pub fn battery_stamp(&self, bytes: &[u8]) -> Option<u64> {
+        self.split_battery(bytes).1.map(stamp)
+    }
+
+    /// Sets the clock, as of `unix_time`, from the `.rtc` file that some emulators keep beside a
+    /// save. Gambatte's holds the Unix time at which the clock read zero: in four bytes, high first,
+    /// or from its libretro core in eight, low first. Others hold the footer of a `.sav` file.
+    pub fn load_clock_file(
+        &mut self,
+        bytes: &[u8],
+        now: u64,
+        unix_time: u64,
+    ) -> Result<(), ClockFileError> {
+        let clock = self.clock.as_mut().ok_or(ClockFileError::NoClock)?;
+        let counting_from = |zero_at: u64| {
+            let mut time = Time::default();
+            time.advance(unix_time.saturating_sub(zero_at));
+            Clock::starting_at(now, time, time)
+        };
+        *clock = match bytes.len() {
+            4 => counting_from(number(bytes.iter())),
+            8 => counting_from(number(bytes.iter().rev())),
+            size if FOOTER_SIZES.contains(&size) => read_footer(bytes, now, Some(unix_time)),
+            size => return Err(ClockFileError::UnknownSize(size)),
+        };
+        Ok(())
+    }
+
+    /// A `.sav` file's RAM, and its footer if both it and the cartridge have a clock.
+    fn split_battery<'a>(&self, bytes: &'a [u8]) -> (&'a [u8], Option<&'a [u8]>) {
+        let (ram, footer) = bytes.split_at(bytes.len() - bytes.len() % RAM_GRAIN);
+        if self.clock.is_some() && FOOTER_SIZES.contains(&footer.len()) {
+            (ram, Some(footer))
+        } else {
+            (bytes, None)
         }
     }
 
@@ -118,13 +167,18 @@ impl Cartridge {
 
 fn read_footer(footer: &[u8], now: u64, unix_time: Option<u64>) -> Clock {
     let time_at = |start| Time::masked(std::array::from_fn(|index| footer[start + 4 * index]));
-    let stamp = footer[2 * TIME_SIZE..].iter().rev();
-    let saved_at = stamp.fold(0, |time, &byte| time << 8 | u64::from(byte));
-
     let mut live = time_at(0);
     // A save made with no wall clock is stamped 0, and is not from 1970.
-    if let (Some(unix_time), 1..) = (unix_time, saved_at) {
+    if let (Some(unix_time), saved_at @ 1..) = (unix_time, stamp(footer)) {
         live.advance(unix_time.saturating_sub(saved_at));
     }
     Clock::starting_at(now, live, time_at(TIME_SIZE))
+}
+
+fn stamp(footer: &[u8]) -> u64 {
+    number(footer[2 * TIME_SIZE..].iter().rev())
+}
+
+fn number<'a>(high_first: impl Iterator<Item = &'a u8>) -> u64 {
+    high_first.fold(0, |number, &byte| number << 8 | u64::from(byte))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::header::{self, ColorSupport, Header, Mapper};
+use super::header::{self, ColorSupport, Header, Mapper, Unlicensed};
 use super::{RAM_BANK_SIZE, ROM_BANK_SIZE};
 
 /// MBC2 holds this many half-bytes, whatever the header says.
@@ -83,10 +83,11 @@ impl fmt::Display for Oddity {
 
 /// The parts of a cartridge that never change.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Board {
+pub(crate) struct Board {
     pub header: Header,
     pub oddities: Vec<Oddity>,
     pub mapper: Mapper,
+    pub unlicensed: Option<Unlicensed>,
     /// The size of the ROM before padding.
     pub file_size: usize,
     pub rom_crc: u32,
@@ -97,9 +98,14 @@ pub(super) struct Board {
 impl Board {
     pub fn infer(header: Header, rom: &[u8]) -> Self {
         let ram_size = ram_size(&header);
+        let unlicensed = Unlicensed::marked_in(rom);
         let mut board = Self {
             oddities: Vec::new(),
-            mapper: mapper(&header, rom, ram_size),
+            mapper: match unlicensed {
+                Some(Unlicensed::WisdomTree) => Mapper::None,
+                _ => mapper(&header, rom, ram_size),
+            },
+            unlicensed,
             file_size: rom.len(),
             rom_crc: crc32fast::hash(rom),
             ram_size,
@@ -112,6 +118,10 @@ impl Board {
         board
     }
 
+    pub fn is_wisdom_tree(&self) -> bool {
+        self.unlicensed == Some(Unlicensed::WisdomTree)
+    }
+
     fn find_oddities(&self) -> Vec<Oddity> {
         let header = &self.header;
         let ram_agrees = match self.mapper {
@@ -119,11 +129,13 @@ impl Board {
             _ => header.ram_size().map(|size| size > 0) == Some(header.has_ram),
         };
         let lacks_mapper = header.mapper == Mapper::None && self.mapper != Mapper::None;
+        // Wisdom Tree's headers give the size of one bank.
+        let size_agrees = header.rom_size() == Some(self.file_size) || self.is_wisdom_tree();
         [
             (header.color == ColorSupport::Required).then_some(Oddity::ColorOnly),
             (!header.logo_is_right).then_some(Oddity::BadLogo),
             (!header.header_checksum.is_right()).then_some(Oddity::BadHeaderChecksum),
-            (header.rom_size() != Some(self.file_size)).then_some(Oddity::RomSize {
+            (!size_agrees).then_some(Oddity::RomSize {
                 declared: header.rom_size(),
                 actual: self.file_size,
             }),

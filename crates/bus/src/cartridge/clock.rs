@@ -1,7 +1,8 @@
 //! MBC3's real-time clock. It runs on emulated time, so that runs repeat exactly.
 
-use serde::{Deserialize, Serialize};
+use std::time::Duration;
 
+use super::Cartridge;
 use crate::DOTS_PER_SECOND;
 
 const DAY_BIT_8: u8 = 0x01;
@@ -16,7 +17,7 @@ const LIMITS: [u8; 3] = [60, 60, 24];
 
 /// One of the clock's five registers.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum ClockRegister {
+pub(crate) enum ClockRegister {
     Seconds,
     Minutes,
     Hours,
@@ -35,8 +36,8 @@ impl ClockRegister {
 }
 
 /// The five registers, in the order of [`ClockRegister`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Time(pub [u8; 5]);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Time(pub [u8; 5]);
 
 impl Time {
     pub fn masked(registers: [u8; 5]) -> Self {
@@ -82,12 +83,13 @@ fn count(counter: &mut u8, mut ticks: u64, limit: u8, mask: u8) -> u64 {
 }
 
 /// The counters, and the copy of them that the game reads.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Clock {
-    live: Time,
-    latched: Time,
-    dots_into_second: u64,
-    synced_at: u64,
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Clock {
+    pub live: Time,
+    pub latched: Time,
+    pub dots_into_second: u64,
+    /// The time that it has counted up to, which is in the future while it is held.
+    pub synced_at: u64,
 }
 
 impl Clock {
@@ -105,12 +107,16 @@ impl Clock {
     }
 
     fn sync(&mut self, now: u64) {
+        self.run(now.saturating_sub(self.synced_at));
+        self.synced_at = self.synced_at.max(now);
+    }
+
+    fn run(&mut self, dots: u64) {
         if !self.live.is_halted() {
-            let dots = self.dots_into_second + now.saturating_sub(self.synced_at);
+            let dots = self.dots_into_second.saturating_add(dots);
             self.live.advance(dots / DOTS_PER_SECOND);
             self.dots_into_second = dots % DOTS_PER_SECOND;
         }
-        self.synced_at = now;
     }
 
     /// The live and the latched time.
@@ -138,4 +144,30 @@ impl Clock {
             self.dots_into_second = 0;
         }
     }
+}
+
+/// For a host that keeps the clock on real time while the emulation is not. `now` is the machine's
+/// time in dots. With no clock, these do nothing.
+impl Cartridge {
+    /// Moves the clock on by time that was not emulated, such as a pause. A clock that the game
+    /// has halted stays where it is.
+    pub fn advance_clock(&mut self, now: u64, time: Duration) {
+        if let Some(clock) = &mut self.clock {
+            clock.sync(now);
+            clock.run(dots_in(time));
+        }
+    }
+
+    /// Has the clock stand still for this much emulated time, after any hold that is under way.
+    /// This takes back what fast-forward has gained, and the game never sees time go backwards.
+    pub fn hold_clock(&mut self, now: u64, time: Duration) {
+        if let Some(clock) = &mut self.clock {
+            clock.sync(now);
+            clock.synced_at = clock.synced_at.saturating_add(dots_in(time));
+        }
+    }
+}
+
+fn dots_in(time: Duration) -> u64 {
+    (time.as_secs_f64() * DOTS_PER_SECOND as f64).round() as u64
 }

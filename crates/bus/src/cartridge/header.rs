@@ -12,6 +12,7 @@ const SUPER_FLAG: usize = 0x146;
 const TYPE: usize = 0x147;
 const ROM_SIZE: usize = 0x148;
 const RAM_SIZE: usize = 0x149;
+const DESTINATION: usize = 0x14A;
 const VERSION: usize = 0x14C;
 const HEADER_CHECKSUM: usize = 0x14D;
 const GLOBAL_CHECKSUM: Range<usize> = 0x14E..0x150;
@@ -131,7 +132,10 @@ impl Header {
         Ok(Self {
             title: title(rom),
             type_code,
-            mapper: mapper(type_code)?,
+            mapper: match Unlicensed::marked_in(rom) {
+                Some(Unlicensed::WisdomTree) => Mapper::None,
+                _ => mapper(type_code)?,
+            },
             has_ram: has_volatile_ram || (has_battery && type_code != 0x0F),
             has_battery,
             has_clock: matches!(type_code, 0x0F | 0x10),
@@ -170,6 +174,36 @@ impl Header {
     }
 }
 
+/// A mapper that has no cartridge type of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unlicensed {
+    /// A latch that switches all 32 KiB at once.
+    WisdomTree,
+    /// A flash cartridge's menu. Pan Docs' account of how it starts a game is unverified, so only
+    /// the mapper that its type names is emulated.
+    Ems,
+}
+
+impl Unlicensed {
+    /// The signs are those of Pan Docs, "Other MBCs".
+    pub fn marked_in(rom: &[u8]) -> Option<Self> {
+        let is_titled = |name: &[u8]| {
+            let rest = rom[TITLE].strip_prefix(name);
+            rest.is_some_and(|rest| rest[0] == 0)
+        };
+        let is_wisdom_tree = [b"WISDOM TREE", b"WISDOM\0TREE"]
+            .iter()
+            .any(|name| rom[TITLE].starts_with(*name));
+        match (rom[TYPE], rom[DESTINATION]) {
+            (0x00, _) if is_wisdom_tree && rom.len() > 2 * ROM_BANK_SIZE => Some(Self::WisdomTree),
+            (0xC0, 0xD1) => Some(Self::WisdomTree),
+            (0x1B, 0xE1) => Some(Self::Ems),
+            _ if is_titled(b"EMSMENU") || is_titled(b"GB16M") => Some(Self::Ems),
+            _ => None,
+        }
+    }
+}
+
 /// Nothing declares a multicart. It is 1 MiB, and its second game has a header of its own.
 pub(super) fn is_multicart(rom: &[u8]) -> bool {
     const GAME_SIZE: usize = 16 * ROM_BANK_SIZE;
@@ -186,6 +220,7 @@ fn mapper(code: u8) -> Result<Mapper, CartridgeError> {
         0x0B..=0x0D => "MMM01",
         0x20 => "MBC6",
         0x22 => "MBC7",
+        0xBE => "Bung multicart",
         0xFC => "Pocket Camera",
         0xFD => "TAMA5",
         0xFE => "HuC3",

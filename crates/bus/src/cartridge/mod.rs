@@ -1,22 +1,20 @@
 //! Cartridges: ROM, RAM, the mapper that banks them, and the clock.
 
-mod banking;
+pub(crate) mod banking;
 mod battery;
-mod board;
-mod clock;
+pub(crate) mod board;
+pub(crate) mod clock;
 mod header;
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use banking::{Banking, RamWindow};
-pub use battery::{BatteryError, BatteryFit, MAX_BATTERY_SIZE};
+pub use battery::{BatteryError, BatteryFit, ClockFileError, MAX_BATTERY_SIZE};
 use board::Board;
 pub use board::Oddity;
 use clock::Clock;
-use header::HEADER_END;
 pub use header::{Checksum, ColorSupport, Header, Mapper};
+use header::{HEADER_END, Unlicensed};
 
 /// The most ROM that any mapper reaches.
 pub const MAX_ROM_SIZE: usize = 8 << 20;
@@ -52,22 +50,17 @@ pub enum CartridgeError {
 }
 
 /// A cartridge. Clones share the ROM, and serialising leaves it out.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Cartridge {
     /// Padded to a power of two, so that bank numbers wrap as address lines do.
-    #[serde(skip)]
-    rom: Arc<[u8]>,
+    pub(crate) rom: Arc<[u8]>,
     /// Where in `rom` the two halves of $0000-$7FFF start.
-    #[serde(skip)]
-    rom_offsets: [usize; 2],
-    #[serde(skip)]
-    board: Arc<Board>,
-    #[serde(skip)]
-    ram_writes: u64,
-    banking: Banking,
-    #[serde(with = "serde_bytes")]
-    ram: Vec<u8>,
-    clock: Option<Clock>,
+    pub(crate) rom_offsets: [usize; 2],
+    pub(crate) board: Arc<Board>,
+    pub(crate) ram_writes: u64,
+    pub(crate) banking: Banking,
+    pub(crate) ram: Vec<u8>,
+    pub(crate) clock: Option<Clock>,
 }
 
 impl Cartridge {
@@ -119,9 +112,30 @@ impl Cartridge {
         &self.board.oddities
     }
 
-    /// The mapper in use, which the header cannot always tell.
+    /// The [`oddities`](Self::oddities) in words, and any others that have no [`Oddity`].
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings: Vec<_> = self.oddities().iter().map(Oddity::to_string).collect();
+        if self.board.unlicensed == Some(Unlicensed::Ems) {
+            warnings.push(
+                "the EMS multicart mapper is not emulated, so its menu cannot start a game"
+                    .to_owned(),
+            );
+        }
+        warnings
+    }
+
+    /// The licensed mapper in use, which the header cannot always tell. Wisdom Tree's is none.
     pub fn mapper(&self) -> Mapper {
         self.board.mapper
+    }
+
+    /// The name of the mapper, licensed or not.
+    pub fn mapper_name(&self) -> String {
+        match self.board.unlicensed {
+            Some(Unlicensed::WisdomTree) => "Wisdom Tree".to_owned(),
+            Some(Unlicensed::Ems) => format!("EMS multicart, run as {}", self.mapper()),
+            None => self.mapper().to_string(),
+        }
     }
 
     /// The ROM as it was given.
@@ -241,7 +255,7 @@ impl Cartridge {
     }
 
     fn map_rom(&mut self) {
-        let banks = self.banking.rom_banks(self.mapper());
+        let banks = self.banking.rom_banks(&self.board);
         self.rom_offsets = banks.map(|bank| (bank * ROM_BANK_SIZE) & (self.rom.len() - 1));
     }
 

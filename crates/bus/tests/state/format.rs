@@ -1,11 +1,8 @@
-//! The file's header, and the sample that pins its layout.
+//! The file's header and its sections.
 
-use bus::StateError;
+use bus::{Section, StateError};
 
 use crate::*;
-
-const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/state/version-1.state");
-const REWRITE: &str = "POCKETBOX_REWRITE_SAMPLE";
 
 /// Why `state` is refused, having checked that the machine is untouched.
 fn refusal(machine: &mut Machine, state: &[u8]) -> StateError {
@@ -54,32 +51,69 @@ fn a_rom_that_differs_by_a_byte_is_another_rom() {
     assert!(matches!(error, StateError::OtherRom { .. }), "{error}");
 }
 
-/// When this fails, the format has changed. Raise its version, and write a new sample with
-/// `POCKETBOX_REWRITE_SAMPLE=1 cargo test -p pocketbox-bus --test state sample`.
-#[test]
-fn the_sample_state_still_loads() {
-    let writes = [
-        (0x0000, 0x0A),
-        (0xA123, 0x11),
-        (0xC123, 0x22),
-        (0xFF06, 0x33),
-        (0xFF17, 0xF4),
-        (0xFF43, 0x55),
-        (0xFF80, 0x66),
-    ];
-    let program = writes.map(|(address, value)| store(address, value));
-    let mut machine = machine(rom_with(0x10, program.as_flattened()));
-    if std::env::var_os(REWRITE).is_some() {
-        let mut machine = machine.clone();
-        run(&mut machine, 3);
-        std::fs::write(SAMPLE, machine.save_state(b"sample")).unwrap();
-    }
+/// A state's sections, each with its twelve bytes of tag, version and length.
+fn split(state: &[u8]) -> Vec<Vec<u8>> {
+    let mut rest = &state[PAYLOAD_AT..];
+    let next = || {
+        let length = u32::from_le_bytes(*rest.get(8..)?.first_chunk()?);
+        rest.split_off(..12 + length as usize).map(<[u8]>::to_vec)
+    };
+    std::iter::from_fn(next).collect()
+}
 
-    let sample = std::fs::read(SAMPLE).unwrap();
-    assert_eq!(machine.load_state(&sample), Ok(b"sample".to_vec()));
-    assert_eq!(machine.frame_number(), 3);
-    for &(address, value) in &writes[1..] {
-        assert_eq!(machine.peek(address), value, "{address:04X}");
+fn with_sections(state: &[u8], sections: &[Vec<u8>]) -> Vec<u8> {
+    let mut state = [&state[..PAYLOAD_AT], &sections.concat()].concat();
+    fix_checksum(&mut state);
+    state
+}
+
+#[test]
+fn sections_may_come_in_any_order_and_unknown_ones_are_skipped() {
+    let mut machine = busy_machine(3);
+    let state = machine.save_state(b"mine");
+    let mut sections = split(&state);
+    sections.reverse();
+    sections.insert(5, b"NEW \x07\0\0\0\x03\0\0\0abc".to_vec());
+    run(&mut machine, 1);
+    let loaded = machine.load_state(&with_sections(&state, &sections));
+    assert_eq!(loaded, Ok(b"mine".to_vec()));
+    assert!(machine.save_state(b"mine") == state);
+}
+
+#[test]
+fn each_section_of_the_console_is_needed_and_has_its_own_version() {
+    let mut machine = busy_machine(3);
+    let state = machine.save_state_with(&[]);
+    assert_eq!(split(&state).len(), 14);
+    for index in 0..14 {
+        let mut sections = split(&state);
+        sections[index][4] += 1;
+        let error = refusal(&mut machine, &with_sections(&state, &sections));
+        assert_eq!(error, StateError::TooNew(2));
+        assert!(error.to_string().contains("a section"), "{error}");
+
+        sections.remove(index);
+        let error = refusal(&mut machine, &with_sections(&state, &sections));
+        assert_eq!(error, StateError::Damaged);
     }
-    assert!(machine.save_state(b"sample") == sample);
+}
+
+#[test]
+fn a_callers_sections_come_back_and_other_callers_pass_them_by() {
+    let mut machine = busy_machine(0);
+    let mine = [
+        Section::new(*b"one ", 7, b"1"),
+        Section::new(*b"none", 1, b""),
+    ];
+    let state = machine.save_state_with(&mine);
+    let sections = machine.load_state_with(&state).unwrap();
+    let found = [b"one ", b"none", b"else"].map(|tag| sections.get(*tag));
+    assert_eq!(found, [Some(mine[0]), Some(mine[1]), None]);
+    assert_eq!(machine.load_state(&state), Ok(Vec::new()));
+}
+
+#[test]
+#[should_panic = "lower-case"]
+fn a_caller_cannot_use_the_consoles_tags() {
+    Section::new(*b"CPU ", 1, &[]);
 }

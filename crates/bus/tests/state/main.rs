@@ -2,7 +2,9 @@
 
 mod format;
 mod fuzz;
+mod released;
 mod resume;
+mod sampler;
 
 use std::ops::ControlFlow;
 
@@ -16,6 +18,7 @@ const TYPES: [u8; 5] = [0x00, 0x03, 0x06, 0x10, 0x1B];
 
 const CHECKSUM_AT: usize = 8;
 const VERSION_AT: usize = 12;
+const PAYLOAD_AT: usize = 20;
 
 /// A 32 KiB ROM that runs `program` in a loop, and whose interrupt handlers only return.
 fn rom_with(type_code: u8, program: &[u8]) -> Vec<u8> {

@@ -8,4 +8,5 @@ mod run;
 #[cfg(unix)]
 mod safety;
 mod saves;
+mod states;
 mod support;

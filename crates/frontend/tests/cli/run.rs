@@ -126,17 +126,6 @@ fn a_state_resumes_bit_for_bit_with_its_hitboxes_and_sound() {
     assert!(rest.len() > 150 * 3200 && desk.read("whole.wav").ends_with(&rest));
 }
 
-/// The sample is from `run --frames 450 --save-state`. When this fails, players' states have lost
-/// something: the tracker's history or the sound has a new layout, or the cartridge has changed.
-#[test]
-fn a_stored_state_of_the_bundled_cartridge_opens_whole() {
-    const VERSION_1: &[u8] = include_bytes!("version-1.state");
-    let desk = Desk::new();
-    desk.write("stored", VERSION_1);
-    desk.run("run --frames 0 --load-state stored --save-state again");
-    assert!(desk.read("again") == VERSION_1);
-}
-
 #[test]
 fn a_state_that_is_damaged_or_for_another_rom_is_refused() {
     let desk = Desk::with_game(&rom::running(&[]));

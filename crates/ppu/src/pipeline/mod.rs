@@ -5,8 +5,6 @@
 
 mod plain_run;
 
-use serde::{Deserialize, Serialize};
-
 use crate::Ppu;
 use crate::fetcher::{FETCH_DOTS, ObjectFetcher, TileFetcher};
 use crate::registers::Control;
@@ -19,7 +17,7 @@ pub(crate) const FIRST_X: u8 = 8;
 pub(crate) const LAST_X: u8 = 167;
 
 /// What the window remembers from line to line.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Window {
     pub y_matched: bool,
     /// The last pixel shifted was at WX. With WX = 166 no pixel follows, so this lasts into the
@@ -60,11 +58,11 @@ impl Window {
 }
 
 /// The next eight object pixels, leftmost in bit 7.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-struct ObjectFifo {
-    planes: [u8; 2],
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ObjectFifo {
+    pub planes: [u8; 2],
     /// For each pixel, leftmost in the top four bits, which of the found objects it is from.
-    owners: u32,
+    pub owners: u32,
 }
 
 impl ObjectFifo {
@@ -78,26 +76,26 @@ impl ObjectFifo {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Pipeline {
     pub x: u8,
     pub tile_fetcher: TileFetcher,
     pub object_fetcher: ObjectFetcher,
     pub window_column: u8,
     /// The next eight background or window pixels, leftmost in bit 7.
-    tile_fifo: [u8; 2],
-    tile_fifo_is_window: bool,
-    object_fifo: ObjectFifo,
+    pub tile_fifo: [u8; 2],
+    pub tile_fifo_is_window: bool,
+    pub object_fifo: ObjectFifo,
     /// False while the first tile of the line or of the window is awaited.
-    primed: bool,
+    pub primed: bool,
     /// The dots that the FIFO has run since it took a tile.
-    tile_phase: u8,
+    pub tile_phase: u8,
     /// `tile_phase` has met SCX's low bits, so pixels move.
-    scrolled: bool,
+    pub scrolled: bool,
     /// The first found object that `x` has not passed.
-    next_object: u8,
+    pub next_object: u8,
     /// An object at the last `x` has already let the HBlank source through.
-    seemed_over: bool,
+    pub seemed_over: bool,
 }
 
 impl Pipeline {
