@@ -130,3 +130,34 @@ fn giving_a_resting_envelope_a_pace_moves_it_early() {
     let before = rig.volume(0);
     assert_eq!(rig.dots_until(|rig| rig.volume(0) != before), 2 * STEP);
 }
+
+/// LSDj fades notes this way, and on consoles the volume holds.
+#[test]
+fn a_software_envelope_holds_its_volume_wherever_its_writes_fall() {
+    for (channel, start) in [0, 1, 3]
+        .into_iter()
+        .flat_map(|it| [(it, 0), (it, 7), (it, 14)])
+    {
+        let mut rig = Rig::new();
+        let envelope = register(channel, 2);
+        rig.write(&[
+            (envelope, start << 4 | 0x08),
+            (register(channel, 4), TRIGGER),
+        ]);
+        // An odd number of M-cycles in each turn takes the writes through every phase.
+        for turn in 0..2 * STEP {
+            let write = |rig: &mut Rig, value| {
+                rig.write(&[(envelope, value)]);
+                rig.wait(20);
+            };
+            write(&mut rig, 0x08);
+            rig.wait(1000);
+            assert_eq!(rig.volume(channel), start + 1, "turn {turn}");
+            for value in [0x09, 0x11, 0x18] {
+                write(&mut rig, value);
+            }
+            rig.wait(1004);
+            assert_eq!(rig.volume(channel), start, "turn {turn}");
+        }
+    }
+}

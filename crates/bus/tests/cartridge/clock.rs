@@ -1,5 +1,9 @@
 //! MBC3's real-time clock.
 
+use std::time::Duration;
+
+use bus::cartridge::ClockFileError;
+
 use crate::*;
 
 const SECONDS: u8 = 0x08;
@@ -103,4 +107,58 @@ fn switching_off_resets_the_mapper_and_keeps_what_the_battery_holds() {
     restarted.write_control(0, RAM_ENABLE, 0x0A);
     assert_eq!(restarted.read_ram(RAM), 7);
     assert_eq!(time_at(&mut restarted, SECOND)[0], 9);
+}
+
+#[test]
+fn a_host_adds_the_time_of_a_pause_unless_the_game_has_halted_the_clock() {
+    let mut running = set_to([0; 5]);
+    let writes = running.ram_writes();
+    running.advance_clock(SECOND / 2, Duration::from_millis(86_411_500));
+    assert_eq!(time_at(&mut running, SECOND / 2), [12, 0, 0, 1, 0]);
+    assert_eq!(running.ram_writes(), writes);
+
+    let mut halted = set_to([0, 0, 0, 0, HALT]);
+    halted.advance_clock(0, Duration::from_secs(12));
+    assert_eq!(time_at(&mut halted, 0)[0], 0);
+}
+
+#[test]
+fn a_held_clock_stands_still_and_holds_add_up() {
+    let mut cartridge = set_to([0; 5]);
+    cartridge.hold_clock(2 * SECOND, Duration::from_secs(2));
+    cartridge.hold_clock(3 * SECOND, Duration::from_secs(1));
+    let seconds = [3, 4, 5, 6, 7].map(|at| time_at(&mut cartridge, at * SECOND)[0]);
+    assert_eq!(seconds, [2, 2, 2, 3, 4]);
+}
+
+#[test]
+fn a_saves_stamp_can_be_read_to_be_written_again() {
+    let cartridge = set_to([0; 5]);
+    let save = cartridge.battery(0, 1_700_000_000);
+    let stamps = [0, 4, 48].map(|cut| cartridge.battery_stamp(&save[..save.len() - cut]));
+    assert_eq!(stamps, [Some(1_700_000_000), Some(1_700_000_000), None]);
+    assert_eq!(crate::cartridge(MBC3, 2, 2).battery_stamp(&save), None);
+}
+
+#[test]
+fn a_clock_file_is_read_in_each_layout() {
+    const ZERO_AT: u32 = 1_700_000_000;
+    let later = u64::from(ZERO_AT) + 86_400 + 2 * 3600 + 3 * 60 + 4;
+    let footer = set_to([0; 5]).battery(0, ZERO_AT.into()).split_off(8 * KIB);
+    let gambatte = ZERO_AT.to_be_bytes();
+    let libretro = u64::from(ZERO_AT).to_le_bytes();
+    for file in [&gambatte[..], &libretro, &footer, &footer[..44]] {
+        let mut cartridge = set_to([9; 5]);
+        assert_eq!(cartridge.load_clock_file(file, 0, later), Ok(()));
+        assert_eq!(time_at(&mut cartridge, SECOND), [5, 3, 2, 1, 0]);
+    }
+    let refusal = |mut cartridge: Cartridge, file| cartridge.load_clock_file(file, 0, later);
+    assert_eq!(
+        refusal(set_to([0; 5]), &[0; 5][..]),
+        Err(ClockFileError::UnknownSize(5))
+    );
+    assert_eq!(
+        refusal(cartridge(MBC3, 2, 2), &gambatte),
+        Err(ClockFileError::NoClock)
+    );
 }

@@ -4,6 +4,7 @@ mod battery;
 mod clock;
 mod header;
 mod mappers;
+mod unlicensed;
 
 use bus::Cartridge;
 
