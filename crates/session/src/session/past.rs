@@ -1,0 +1,114 @@
+//! Going back in time, and searching the past.
+
+use bus::DOTS_PER_FRAME;
+use hitbox::{Onsets, RecentContacts};
+
+use super::Session;
+use crate::timeline::LastInstruction;
+use crate::{Replay, Timeline};
+
+impl Session {
+    /// The past, unless none is kept.
+    pub fn timeline(&self) -> Option<&Timeline> {
+        self.timeline.as_ref()
+    }
+
+    /// The recent contacts, each under the frame in which its picture was finished.
+    pub fn contacts(&self) -> &RecentContacts {
+        &self.contacts
+    }
+
+    /// Goes back by `frames`, of which one that has begun counts as the first, or as far as
+    /// possible. False if that is not at all.
+    pub fn rewind_by(&mut self, frames: u64) -> bool {
+        let oldest = self.timeline().map_or(u64::MAX, Timeline::oldest_frame);
+        let end = self.machine().frame_number() + u64::from(self.console.is_mid_frame());
+        let frame = end.saturating_sub(frames).max(oldest);
+        frame < end && self.rewind_to(frame)
+    }
+
+    /// Goes back to the start of `frame`, and forgets what came after. False, with nothing
+    /// changed, if that is out of reach.
+    pub fn rewind_to(&mut self, frame: u64) -> bool {
+        let Some(timeline) = self.timeline().filter(|it| it.oldest_frame() <= frame) else {
+            return false;
+        };
+        // The instruction that crosses into a frame, or a state, may start it a little late.
+        let moment = timeline.start_of(frame);
+        self.go_back(moment, false)
+    }
+
+    /// Goes back to a moment at which a probe was called, given as [`bus::Machine::dots`], and
+    /// forgets what came after. False, with nothing changed, if that is out of reach.
+    pub fn go_back_to(&mut self, moment: u64) -> bool {
+        self.go_back(moment, self.is_debugging)
+    }
+
+    /// Goes back by one instruction. False, with nothing changed, if that is out of reach.
+    pub fn step_back(&mut self) -> bool {
+        let end = self.machine().dots();
+        let found = self.search_back(end, |replay| {
+            let mut last = LastInstruction { end, found: None };
+            replay.finish(&mut last);
+            last.found
+        });
+        found.is_some_and(|moment| self.go_back_to(moment))
+    }
+
+    /// Offers `search` the past before the moment `end`, a few frames at a time and the latest
+    /// first, until it finds something. That is played on a copy, so the session stays as it is.
+    pub fn search_back<T>(&self, end: u64, search: impl FnMut(Replay) -> Option<T>) -> Option<T> {
+        let mut copy = self.console.clone();
+        copy.machine.apu_mut().set_sample_rate(None);
+        let end = end.min(self.machine().dots());
+        self.timeline()?.search_back(end, &mut copy, search)
+    }
+
+    /// With `follows_calls`, the debugger watches the way there, and so knows the call stack.
+    fn go_back(&mut self, moment: u64, follows_calls: bool) -> bool {
+        let (Some(timeline), true) = (&mut self.timeline, moment <= self.console.machine.dots())
+        else {
+            return false;
+        };
+        let Some(mut replay) = timeline.replay(moment, &mut self.console) else {
+            return false;
+        };
+        let debugger = &mut self.debugger;
+        debugger.forget_run();
+        let awaited = debugger.watched_entity.take();
+        let mut run_until = |replay: &mut Replay, goal| match follows_calls {
+            true => while replay.run_until(goal, debugger).is_break() {},
+            false => _ = replay.run_until(goal, &mut ()),
+        };
+        run_until(&mut replay, moment / DOTS_PER_FRAME * DOTS_PER_FRAME);
+        if let Some(frame) = replay.machine().frame_number().checked_sub(1) {
+            self.contacts.observe(frame, replay.scene());
+        } else {
+            self.contacts.clear();
+        }
+        run_until(&mut replay, moment);
+        debugger.watched_entity = awaited;
+        timeline.cut(&self.console);
+
+        // The host has had this sound and these bytes once already.
+        self.take_samples(&mut Vec::new());
+        self.take_serial();
+        true
+    }
+
+    /// Forgets the past, after a jump. `is_blank` says that the ROM alone leads here.
+    pub(super) fn start_afresh(&mut self, is_blank: bool) {
+        self.debugger.forget_run();
+        self.contacts.clear();
+        if self.timeline.is_some() {
+            self.timeline = Some(Timeline::new(&self.console, is_blank));
+            self.observe_contacts();
+        }
+    }
+
+    /// Lists the contacts of the frame that has just ended.
+    pub(super) fn observe_contacts(&mut self) -> Onsets {
+        let frame = self.machine().frame_number().saturating_sub(1);
+        self.contacts.observe(frame, self.console.tracker.scene())
+    }
+}

@@ -1,0 +1,96 @@
+//! The probes that find a moment of the past, and stop at one.
+
+use std::sync::LazyLock;
+
+use bus::{Access, AddressSet, BREAK, CONTINUE, Flow, Machine, Marker, Probe};
+
+static EVERY_ADDRESS: LazyLock<AddressSet> = LazyLock::new(AddressSet::all);
+
+/// Finds the moment of the last instruction to start before `end`.
+pub(crate) struct LastInstruction {
+    pub end: u64,
+    pub found: Option<u64>,
+}
+
+impl Probe for LastInstruction {
+    fn watched(&self) -> Option<&AddressSet> {
+        Some(&EVERY_ADDRESS)
+    }
+
+    fn instruction(&mut self, machine: &Machine) -> Flow {
+        if machine.dots() < self.end {
+            self.found = Some(machine.dots());
+        }
+        CONTINUE
+    }
+}
+
+/// Wraps a probe, and also breaks at a moment, in any of the hooks that can have stopped there.
+pub(super) struct Alarm<'a, P> {
+    moment: u64,
+    probe: &'a mut P,
+    /// Whether the wrapped probe broke, which it may do at the same moment.
+    pub probe_said: Flow,
+}
+
+impl<'a, P: Probe> Alarm<'a, P> {
+    pub fn new(moment: u64, probe: &'a mut P) -> Self {
+        Self {
+            moment,
+            probe,
+            probe_said: CONTINUE,
+        }
+    }
+
+    fn after(&mut self, probe_said: Flow, machine: &Machine) -> Flow {
+        if probe_said.is_break() {
+            self.probe_said = BREAK;
+        }
+        match machine.dots() >= self.moment {
+            true => BREAK,
+            false => probe_said,
+        }
+    }
+}
+
+impl<P: Probe> Probe for Alarm<'_, P> {
+    fn watched(&self) -> Option<&AddressSet> {
+        Some(&EVERY_ADDRESS)
+    }
+
+    fn instruction(&mut self, machine: &Machine) -> Flow {
+        let flow = match self.probe.watched() {
+            Some(watched) if watched.contains(machine.registers().pc) => {
+                self.probe.instruction(machine)
+            }
+            _ => CONTINUE,
+        };
+        self.after(flow, machine)
+    }
+
+    fn access(&mut self, access: Access) {
+        self.probe.access(access);
+    }
+
+    fn marker(&mut self, marker: Marker, machine: &Machine) -> Flow {
+        let flow = self.probe.marker(marker, machine);
+        self.after(flow, machine)
+    }
+
+    fn interrupt(&mut self, machine: &Machine) {
+        self.probe.interrupt(machine);
+    }
+
+    fn oam_dma_started(&mut self, machine: &Machine) {
+        self.probe.oam_dma_started(machine);
+    }
+
+    fn picture_started(&mut self, machine: &Machine) {
+        self.probe.picture_started(machine);
+    }
+
+    fn picture_finished(&mut self, machine: &Machine) -> Flow {
+        let flow = self.probe.picture_finished(machine);
+        self.after(flow, machine)
+    }
+}
