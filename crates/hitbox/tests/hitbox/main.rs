@@ -9,6 +9,7 @@ mod history;
 mod probes;
 mod profile_text;
 mod recordings;
+mod released;
 mod rig;
 mod symbols;
 mod timing;

@@ -59,6 +59,13 @@ fn load_car_tiles(rig: &mut Rig) {
     rig.set(0x8000, &tiles);
 }
 
+/// A console to which the built-in profile of this name applies.
+pub fn pocket_league_rig(profile: &str) -> Rig {
+    let mut rig = rig(profile);
+    load_car_tiles(&mut rig);
+    rig
+}
+
 fn replay(name: &str, profile: &str) -> Match {
     let ticks = rows(&format!("{name}.ticks.csv")).into_iter().map(|row| {
         let n: Vec<i32> = row.iter().map(|cell| cell.parse().unwrap()).collect();
@@ -80,8 +87,7 @@ fn replay(name: &str, profile: &str) -> Match {
     });
     let changes: BTreeMap<usize, Vec<u8>> = changes.collect();
 
-    let mut rig = rig(profile);
-    load_car_tiles(&mut rig);
+    let mut rig = pocket_league_rig(profile);
     let scenes = (0..=ticks.last().unwrap().frame).map(|frame| {
         if let Some(oam) = changes.get(&frame) {
             rig.set(OAM_COPY, oam);
