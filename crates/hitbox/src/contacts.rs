@@ -8,9 +8,10 @@ use crate::{Contact, Point, Rect, Scene, Sweep, Tunnel};
 /// How a game tests one pair.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rule {
+    /// The index of its table among the profile's pairs.
+    pub table: Option<usize>,
     /// Whether the profile names the two in the other order.
     pub is_reversed: bool,
-    pub edges_count: bool,
     /// Whether each is tested before it moves.
     pub previous: [bool; 2],
 }
@@ -18,57 +19,60 @@ pub(crate) struct Rule {
 impl Rule {
     /// Any overlap is a hit.
     pub const PLAIN: Self = Self {
+        table: None,
         is_reversed: false,
-        edges_count: true,
         previous: [false; 2],
     };
 
-    fn counts(self, a: Rect, b: Rect) -> bool {
-        if self.edges_count {
-            a.overlaps(b)
+    /// What belongs to each of the pair, with `a`'s first.
+    pub fn in_order<T>(self, [one, other]: [T; 2]) -> [T; 2] {
+        if self.is_reversed {
+            [other, one]
         } else {
-            a.x1 < b.x2 && b.x1 < a.x2 && a.y1 < b.y2 && b.y1 < a.y2
+            [one, other]
         }
     }
 }
 
-/// What is known of the game, for pairs of the ids that were given to [`Referee::enter`].
-pub(crate) trait Rules {
-    /// None if the game never tests this pair.
-    fn rule(&self, ids: [usize; 2]) -> Option<Rule>;
+/// A picture may show part of a tick, and so differ from the last whole one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Instant {
+    Drawn,
+    ThisTick,
+    LastTick,
+}
+
+/// What is known of how the game tests pairs of a scene's entities.
+pub(crate) trait Rulebook {
+    /// None if the game does not test this pair.
+    fn rule(&self, entities: [usize; 2], instant: Instant) -> Option<Rule>;
+    /// Sets `region` to the positions of `b`, seen from `a`, that are a hit.
+    fn region(&self, entities: [usize; 2], rule: Rule, instant: Instant, region: &mut Vec<Rect>);
     /// The game's own verdict.
-    fn game(&self, ids: [usize; 2]) -> Option<bool>;
+    fn game(&self, entities: [usize; 2]) -> Option<bool>;
 }
 
-/// With no profile, boxes that overlap are a hit.
-impl Rules for () {
-    fn rule(&self, _: [usize; 2]) -> Option<Rule> {
-        Some(Rule::PLAIN)
-    }
-
-    fn game(&self, _: [usize; 2]) -> Option<bool> {
-        None
-    }
+/// The moves of `theirs` at which it shares a pixel with `ours`.
+pub(crate) fn meeting_region(ours: Rect, theirs: Rect) -> Rect {
+    Rect::new(
+        ours.x1 - theirs.x2,
+        ours.y1 - theirs.y2,
+        ours.x2 - theirs.x1,
+        ours.y2 - theirs.y1,
+    )
 }
 
-/// An entity's boxes in one tick.
-#[derive(Clone, Debug)]
+/// An entity in one tick.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Stance {
-    offsets: Range<usize>,
-    bounds: Option<Rect>,
+    /// The bounds of its boxes, from its position.
+    pub bounds: Option<Rect>,
     /// After it moved, and before.
-    positions: [Point; 2],
-}
-
-impl Stance {
-    fn position(&self, previous: bool) -> Point {
-        self.positions[usize::from(previous)]
-    }
+    pub positions: [Point; 2],
 }
 
 #[derive(Clone, Debug)]
 struct Body {
-    id: usize,
     this_tick: Option<Stance>,
     last_tick: Option<Stance>,
     /// Its part of [`Referee::art`].
@@ -82,7 +86,7 @@ pub(crate) struct Referee {
     bodies: Vec<Body>,
     /// For each, an area outside which it can have no contact or tunnel.
     reaches: Vec<Rect>,
-    offsets: Vec<Rect>,
+    region: Vec<Rect>,
     /// Indexes of objects, those of one entity side by side.
     art: Vec<usize>,
     overlap: Overlap,
@@ -93,36 +97,20 @@ const NOWHERE: Rect = Rect::new(i32::MAX, i32::MAX, i32::MIN, i32::MIN);
 const EVERYWHERE: Rect = Rect::new(i32::MIN, i32::MIN, i32::MAX, i32::MAX);
 
 impl Referee {
-    /// Boxes with these offsets from `position`, or from `previous` if a rule says so.
-    pub fn stance(
-        &mut self,
-        offsets: impl Iterator<Item = Rect>,
-        position: Point,
-        previous: Point,
-    ) -> Stance {
-        let first = self.offsets.len();
-        self.offsets.extend(offsets);
-        Stance {
-            offsets: first..self.offsets.len(),
-            bounds: Rect::around(self.offsets[first..].iter().copied()),
-            positions: [position, previous],
-        }
-    }
-
-    /// Adds the scene's next entity. One that the game says was hit is judged against all.
-    pub fn enter(&mut self, id: usize, [this_tick, last_tick]: [Option<Stance>; 2], was_hit: bool) {
+    /// Adds the scene's next entity. Its pairs' own boxes and regions lie within `pair_reach` of
+    /// its position. One that the game says was hit is judged against all.
+    pub fn enter(&mut self, stances: [Option<Stance>; 2], pair_reach: Option<i32>, was_hit: bool) {
         let mut reach = if was_hit { EVERYWHERE } else { NOWHERE };
-        for stance in [&this_tick, &last_tick].into_iter().flatten() {
-            if let Some(bounds) = stance.bounds {
-                reach = stance
-                    .positions
-                    .iter()
-                    .fold(reach, |all, &at| all.union(bounds.moved(at)));
+        let in_pairs = pair_reach.map(|reach| Rect::default().grown(reach));
+        for stance in stances.iter().flatten() {
+            if let Some(bounds) = Rect::around(stance.bounds.into_iter().chain(in_pairs)) {
+                let places = stance.positions.iter().map(|&at| bounds.moved(at));
+                reach = places.fold(reach, Rect::union);
             }
         }
+        let [this_tick, last_tick] = stances;
         self.reaches.push(reach);
         self.bodies.push(Body {
-            id,
             this_tick,
             last_tick,
             art: 0..0,
@@ -130,7 +118,7 @@ impl Referee {
     }
 
     /// Fills in the scene's contacts, overlap and tunnels, and gets ready for the next scene.
-    pub fn judge(&mut self, scene: &mut Scene, rules: &impl Rules) {
+    pub fn judge(&mut self, scene: &mut Scene, rules: &impl Rulebook) {
         self.take_in_what_is_drawn(scene);
         for a in 0..self.bodies.len() {
             for b in a + 1..self.bodies.len() {
@@ -141,7 +129,6 @@ impl Referee {
         }
         self.bodies.clear();
         self.reaches.clear();
-        self.offsets.clear();
         self.art.clear();
         self.overlap.clear();
     }
@@ -171,34 +158,22 @@ impl Referee {
         }
     }
 
-    fn judge_pair(&mut self, scene: &mut Scene, rules: &impl Rules, pair: [usize; 2]) {
-        let bodies = pair.map(|index| &self.bodies[index]);
-        let ids = bodies.map(|body| body.id);
-        let (rule, game) = (rules.rule(ids), rules.game(ids));
-
+    fn judge_pair(&mut self, scene: &mut Scene, rules: &impl Rulebook, pair: [usize; 2]) {
         let [ours, theirs] = pair.map(|index| scene.boxes_of(&scene.entities[index]));
         let boxes = ours
             .iter()
             .any(|a| theirs.iter().any(|b| a.rect.overlaps(b.rect)));
-        let mut pixel = false;
-        for &one in &self.art[bodies[0].art.clone()] {
-            for &other in &self.art[bodies[1].art.clone()] {
-                let objects = &scene.objects;
-                pixel |= self
-                    .overlap
-                    .add(&objects[one], &objects[other], &mut scene.overlap);
-            }
-        }
-        let this_tick = rule.and_then(|rule| Test::new(rule, bodies.map(|b| &b.this_tick)));
-        let hit = this_tick.is_some_and(|test| test.hits(&self.offsets));
+        let pixel = self.add_overlap(scene, pair);
+        let (rule, game) = (rules.rule(pair, Instant::ThisTick), rules.game(pair));
+        let test = rule.and_then(|rule| Test::new(rule, pair.map(|it| self.bodies[it].this_tick)));
+        let hit = test.is_some_and(|test| {
+            rules.region(pair, test.rule, Instant::ThisTick, &mut self.region);
+            self.is_in_region(test.gap())
+        });
 
-        let [first, second] = if rule.is_some_and(|rule| rule.is_reversed) {
-            [1, 0]
-        } else {
-            [0, 1]
-        };
+        let [a, b] = rule.unwrap_or(Rule::PLAIN).in_order(pair);
         if boxes || pixel || hit || game == Some(true) {
-            let (a, b, collides) = (pair[first], pair[second], rule.is_some());
+            let collides = rule.is_some();
             scene.contacts.push(Contact {
                 a,
                 b,
@@ -209,69 +184,81 @@ impl Referee {
                 game,
             });
         }
-        if !hit
-            && game != Some(true)
-            && let Some(this_tick) = this_tick
-            && let Some(last_tick) = Test::new(this_tick.rule, bodies.map(|b| &b.last_tick))
-            && this_tick.tunnels_from(last_tick, &self.offsets)
-        {
-            let sweep = |side: usize| {
-                let bounds = this_tick.stances[side].bounds.unwrap_or_default();
-                let [from, to] = [last_tick, this_tick].map(|test| bounds.moved(test.at[side]));
-                Sweep {
-                    entity: pair[side],
-                    from,
-                    to,
-                }
-            };
-            scene.tunnels.push(Tunnel {
-                a: sweep(first),
-                b: sweep(second),
-            });
+        if let Some(miss) = test.filter(|_| !hit && game != Some(true)) {
+            scene.tunnels.extend(self.tunnel(rules, pair, miss));
         }
+    }
+
+    /// Adds the pixels on which both are opaque to the scene. True if there are any.
+    fn add_overlap(&mut self, scene: &mut Scene, pair: [usize; 2]) -> bool {
+        let [ours, theirs] = pair.map(|index| &self.art[self.bodies[index].art.clone()]);
+        let (objects, mut met) = (&scene.objects, false);
+        for &one in ours {
+            for &other in theirs {
+                met |= self
+                    .overlap
+                    .add(&objects[one], &objects[other], &mut scene.overlap);
+            }
+        }
+        met
+    }
+
+    fn is_in_region(&self, gap: Point) -> bool {
+        self.region.iter().any(|rect| rect.contains(gap))
+    }
+
+    /// The way from the last tick's miss to this one's, whose region is at hand, if a hit lay on it.
+    fn tunnel(&mut self, rules: &impl Rulebook, pair: [usize; 2], miss: Test) -> Option<Tunnel> {
+        let last = Test::new(miss.rule, pair.map(|it| self.bodies[it].last_tick))?;
+        let (start, step) = (Rect::default().moved(last.gap()), miss.gap() - last.gap());
+        let crosses = step.reach() > 1 && self.region.iter().any(|&rect| start.sweeps(step, rect));
+        // A new pose that would have touched at the old place has not passed through.
+        if !crosses || self.is_in_region(last.gap()) {
+            return None;
+        }
+        let last_rule = rules.rule(pair, Instant::LastTick)?;
+        rules.region(pair, last_rule, Instant::LastTick, &mut self.region);
+        let was_hit = self.is_in_region(
+            Test {
+                rule: last_rule,
+                ..last
+            }
+            .gap(),
+        );
+        let [a, b] = miss.rule.in_order([0, 1]).map(|side| {
+            let bounds = miss.bounds[side].unwrap_or_default();
+            let [from, to] = [last, miss].map(|test| bounds.moved(test.at[side]));
+            Sweep {
+                entity: pair[side],
+                from,
+                to,
+            }
+        });
+        (!was_hit).then_some(Tunnel { a, b })
     }
 }
 
 /// A pair as the game tested it in one tick.
 #[derive(Clone, Copy)]
-struct Test<'a> {
+struct Test {
     rule: Rule,
-    stances: [&'a Stance; 2],
+    bounds: [Option<Rect>; 2],
     at: [Point; 2],
 }
 
-impl<'a> Test<'a> {
-    fn new(rule: Rule, [one, other]: [&'a Option<Stance>; 2]) -> Option<Self> {
-        let stances = [one.as_ref()?, other.as_ref()?];
-        let at = [0, 1].map(|side| stances[side].position(rule.previous[side]));
-        Some(Self { rule, stances, at })
+impl Test {
+    fn new(rule: Rule, [one, other]: [Option<Stance>; 2]) -> Option<Self> {
+        let stances = [one?, other?];
+        Some(Self {
+            rule,
+            bounds: stances.map(|stance| stance.bounds),
+            at: [0, 1].map(|side| stances[side].positions[usize::from(rule.previous[side])]),
+        })
     }
 
-    /// The first's position, seen from the second.
+    /// The position of `b`, seen from `a`.
     fn gap(self) -> Point {
-        self.at[0] - self.at[1]
-    }
-
-    /// Whether any box of the first, moved by `gap`, and any box of the second pass `test`.
-    fn any(self, offsets: &[Rect], gap: Point, test: impl Fn(Rect, Rect) -> bool) -> bool {
-        let [ours, theirs] = self.stances.map(|stance| &offsets[stance.offsets.clone()]);
-        ours.iter()
-            .any(|a| theirs.iter().any(|&b| test(a.moved(gap), b)))
-    }
-
-    fn hits(self, offsets: &[Rect]) -> bool {
-        self.any(offsets, self.gap(), |a, b| self.rule.counts(a, b))
-    }
-
-    /// Whether this miss and the one before had a hit on the way between them.
-    fn tunnels_from(self, last: Self, offsets: &[Rect]) -> bool {
-        let step = self.gap() - last.gap();
-        // Where edges do not count, the second box is in effect a pixel smaller all round.
-        let margin = -i32::from(!self.rule.edges_count);
-        step.reach() > 1
-            && self.any(offsets, last.gap(), |a, b| a.sweeps(step, b.grown(margin)))
-            && !last.hits(offsets)
-            // A new pose that would have touched at the old place has not passed through.
-            && !self.any(offsets, last.gap(), |a, b| self.rule.counts(a, b))
+        let [a, b] = self.rule.in_order(self.at);
+        b - a
     }
 }

@@ -41,6 +41,17 @@ impl Sub for Point {
     }
 }
 
+/// One of the four edges of a rectangle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Side {
+    Left,
+    Right,
+    Top,
+    Bottom,
+}
+
 /// A rectangle that includes both of its corners.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Rect {
@@ -139,6 +150,30 @@ impl Rect {
     /// Whether `point` is one of its pixels.
     pub fn contains(self, point: Point) -> bool {
         (self.x1..=self.x2).contains(&point.x) && (self.y1..=self.y2).contains(&point.y)
+    }
+
+    /// Whether all of `other` is inside it.
+    pub(crate) fn holds(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
+    pub(crate) fn unless_empty(self) -> Option<Self> {
+        (self.x1 <= self.x2 && self.y1 <= self.y2).then_some(self)
+    }
+
+    /// How far it goes from (0, 0) along either axis.
+    pub(crate) fn reach(self) -> i32 {
+        self.corner()
+            .reach()
+            .max(Point::new(self.x2, self.y2).reach())
+    }
+
+    /// Its pixel that is nearest to `point`.
+    pub(crate) fn nearest_to(self, point: Point) -> Point {
+        Point::new(
+            point.x.clamp(self.x1, self.x2),
+            point.y.clamp(self.y1, self.y2),
+        )
     }
 
     /// Whether the two share a pixel.

@@ -6,11 +6,11 @@
 use ppu::{DrawnObject, Object};
 use serde::{Deserialize, Serialize};
 
-use crate::contacts::Referee;
+use crate::contacts::{Instant, Referee, Rule, Rulebook, Stance, meeting_region};
 use crate::pixels::opaque_bounds;
 use crate::profile::schema::Kind;
 use crate::scene::{numbered, position_addresses};
-use crate::{Entity, Hitbox, Point, Rect, Scene};
+use crate::{Basis, Entity, Findings, Hitbox, Point, Rect, Scene, Source, released};
 
 /// Steps taken together that make a bond. Fewer could be one thing pushing another.
 const STEPS_TO_BOND: u8 = 6;
@@ -60,6 +60,49 @@ pub(crate) struct Grouping {
     /// By leader, the bounds of its group's opaque pixels.
     #[serde(skip)]
     bounds: Vec<Option<Rect>>,
+    /// The box of each of the scene's entities, from its position.
+    #[serde(skip)]
+    offsets: Vec<Rect>,
+}
+
+impl From<released::Grouping> for Grouping {
+    fn from(saved: released::Grouping) -> Self {
+        let seen = |released::Seen {
+                        object: [y, x, tile, flags],
+                        step,
+                    }| Seen {
+            object: Object { y, x, tile, flags },
+            step,
+        };
+        let link = |saved: released::Link| Link {
+            slots: saved.slots,
+            offset: saved.offset,
+            steps_together: saved.steps_together,
+            pictures_apart: saved.pictures_apart,
+        };
+        Self {
+            seen: saved.seen.into_iter().map(|slot| slot.map(seen)).collect(),
+            links: saved.links.into_iter().map(link).collect(),
+            is_settled: saved.is_settled,
+            ..Self::default()
+        }
+    }
+}
+
+/// With no profile, boxes that overlap are a hit.
+impl Rulebook for Grouping {
+    fn rule(&self, _: [usize; 2], _: Instant) -> Option<Rule> {
+        Some(Rule::PLAIN)
+    }
+
+    fn region(&self, [a, b]: [usize; 2], _: Rule, _: Instant, region: &mut Vec<Rect>) {
+        region.clear();
+        region.push(meeting_region(self.offsets[a], self.offsets[b]));
+    }
+
+    fn game(&self, _: [usize; 2]) -> Option<bool> {
+        None
+    }
 }
 
 impl Grouping {
@@ -125,7 +168,13 @@ impl Grouping {
     }
 
     /// Fills in a scene that has only its objects.
-    pub fn describe(&mut self, scene: &mut Scene, referee: &mut Referee, oam_copy: Option<u16>) {
+    pub fn describe(
+        &mut self,
+        scene: &mut Scene,
+        findings: &mut Findings,
+        referee: &mut Referee,
+        oam_copy: Option<u16>,
+    ) {
         let first_use = first_uses(&scene.objects);
         self.find_leaders(&scene.objects, &first_use);
         self.bounds.clear();
@@ -146,18 +195,32 @@ impl Grouping {
                     ..self.led_by(drawn, earlier_uses, oam_copy)
                 });
                 scene.boxes.push(Hitbox { rect, source: None });
+                findings.entities.push(Basis {
+                    source: Source::Sprites,
+                    is_estimated: false,
+                });
             }
             // A leader comes before its followers, so its entity is there by the time they are.
             scene.owners[index] = scene.owners[self.leaders[index]];
         }
 
-        for (id, (entity, hitbox)) in scene.entities.iter().zip(&scene.boxes).enumerate() {
-            let mut stance = |at| referee.stance([hitbox.rect].into_iter(), at, at);
-            let here = Point::default();
-            let stances = [Some(stance(here)), Some(stance(here - entity.step))];
-            referee.enter(id, stances, false);
+        self.offsets.clear();
+        for (entity, hitbox) in scene.entities.iter().zip(&scene.boxes) {
+            let offsets = entity.to_offsets(hitbox.rect);
+            let stance = |at| {
+                Some(Stance {
+                    bounds: Some(offsets),
+                    positions: [at; 2],
+                })
+            };
+            referee.enter(
+                [entity.position, entity.position - entity.step].map(stance),
+                None,
+                false,
+            );
+            self.offsets.push(offsets);
         }
-        referee.judge(scene, &());
+        referee.judge(scene, self);
     }
 
     /// The entity whose first object this is, after so many other uses of its slot in the picture.

@@ -8,20 +8,25 @@
 
 mod audit;
 mod contacts;
+mod findings;
 mod follower;
 mod geometry;
 mod grouping;
 mod log;
 mod pixels;
 mod profile;
+mod reach;
 mod recent;
+mod released;
 mod scene;
 mod starter;
 mod tracker;
 
 pub use audit::{Audit, AuditReport, Counts, PairReport, PoseReport};
-pub use geometry::{Point, Rect};
+pub use findings::{Basis, Findings, Source, ZoneKind};
+pub use geometry::{Point, Rect, Side};
 pub use profile::{Profile, ProfileError};
+pub use reach::Reach;
 pub use recent::{ContactEvent, Onsets, RecentContacts};
 pub use scene::{BoxId, Contact, Entity, Hitbox, Label, Scene, Sweep, Tunnel};
 pub use starter::starter_profile;

@@ -1,149 +1,91 @@
 //! The hitbox log: one line of JSON for each picture.
-//!
-//! It is written by hand because it is on the path of every frame, and most of a line is usually
-//! the same as in the last.
 
-use ppu::{DrawnObject, Object};
+// `object!` names each field's type after the field.
+#![allow(non_camel_case_types)]
 
-use crate::Scene;
+use serde::{Serialize, Serializer};
 
-/// The parts of the last line that are still right.
+use crate::{Findings, Scene, Source};
+
+/// Writes lines, and keeps the last one for as long as its scene is on show.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LogLines {
-    objects: Vec<ObjectText>,
-    /// All that follows the frame number; empty when stale.
-    rest: Vec<u8>,
-}
-
-/// One object of the last line.
-#[derive(Clone, Debug, Default)]
-struct ObjectText {
-    written: Option<(u8, Object)>,
-    text: Vec<u8>,
-}
-
-/// Appends each item: text, a number or a verdict.
-macro_rules! put {
-    ($out:expr, $($item:expr),+) => {{ $($item.put($out);)+ }};
+    /// Without its frame; empty when stale.
+    last: Vec<u8>,
 }
 
 impl LogLines {
     pub fn scene_changed(&mut self) {
-        self.rest.clear();
+        self.last.clear();
     }
 
-    pub fn write(&mut self, frame: u64, scene: &Scene, out: &mut Vec<u8>) {
-        if self.rest.is_empty() {
-            self.write_rest(scene);
+    pub fn write(&mut self, frame: u64, scene: &Scene, findings: &Findings, out: &mut Vec<u8>) {
+        if self.last.is_empty() {
+            serde_json::to_writer(&mut self.last, &line(scene, findings))
+                .expect("it is plain data");
         }
-        put!(out, r#"{"frame":"#, itoa::Buffer::new().format(frame));
-        out.extend_from_slice(&self.rest);
-    }
-
-    // Labels hold nothing that JSON would need to escape.
-    fn write_rest(&mut self, scene: &Scene) {
-        let out = &mut self.rest;
-        match &scene.profile {
-            Some(name) => put!(out, r#","profile":""#, name, r#"","objects":["#),
-            None => put!(out, r#","profile":null,"objects":["#),
-        }
-        self.objects.resize_with(
-            self.objects.len().max(scene.objects.len()),
-            Default::default,
-        );
-        for (&DrawnObject { slot, object, .. }, ObjectText { written, text }) in
-            scene.objects.iter().zip(&mut self.objects)
-        {
-            if written.replace((slot, object)) != Some((slot, object)) {
-                text.clear();
-                put!(text, r#"{"slot":"#, i32::from(slot));
-                put!(text, r#","x":"#, object.left(), r#","y":"#, object.top());
-                put!(text, r#","tile":"#, i32::from(object.tile));
-                put!(text, r#","flags":"#, i32::from(object.flags), "},");
-            }
-            out.extend_from_slice(text);
-        }
-        end_list(out);
-
-        put!(out, r#","boxes":["#);
-        for entity in &scene.entities {
-            for rect in scene.boxes_of(entity).iter().map(|hitbox| hitbox.rect) {
-                put!(out, r#"{"entity":""#, entity.label);
-                put!(out, r#"","x1":"#, rect.x1, r#","y1":"#, rect.y1);
-                put!(out, r#","x2":"#, rect.x2, r#","y2":"#, rect.y2, "},");
-            }
-        }
-        end_list(out);
-
-        let start_pair = |out: &mut Vec<u8>, pair: [usize; 2]| {
-            let [a, b] = pair.map(|entity| &scene.entities[entity].label);
-            put!(out, r#"{"a":""#, a, r#"","b":""#, b, "\"");
-        };
-        put!(out, r#","contacts":["#);
-        for contact in &scene.contacts {
-            start_pair(out, [contact.a, contact.b]);
-            put!(out, r#","box":"#, contact.boxes);
-            put!(out, r#","pixel":"#, contact.pixel);
-            put!(out, r#","hit":"#, contact.hit);
-            put!(out, r#","game":"#, contact.game, "},");
-        }
-        end_list(out);
-
-        put!(out, r#","tunnels":["#);
-        for tunnel in &scene.tunnels {
-            start_pair(out, [tunnel.a.entity, tunnel.b.entity]);
-            put!(out, "},");
-        }
-        end_list(out);
-        put!(out, "}\n");
+        let frame_number = &mut itoa::Buffer::new();
+        let start = [r#"{"frame":"#, frame_number.format(frame), ","];
+        start
+            .iter()
+            .for_each(|text| out.extend_from_slice(text.as_bytes()));
+        out.extend_from_slice(&self.last[1..]);
+        out.push(b'\n');
     }
 }
 
-fn end_list(out: &mut Vec<u8>) {
-    out.pop_if(|last| *last == b',');
-    out.push(b']');
+/// A struct with just these fields, in this order, as a JSON object.
+macro_rules! object {
+    ($($key:ident: $value:expr),+ $(,)?) => {{
+        #[derive(Serialize)]
+        struct Object<$($key),+> { $($key: $key),+ }
+        Object { $($key: $value),+ }
+    }};
 }
 
-trait Put {
-    fn put(&self, out: &mut Vec<u8>);
-}
-
-impl Put for str {
-    #[inline]
-    fn put(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(self.as_bytes());
+fn line<'a>(scene: &'a Scene, findings: &'a Findings) -> impl Serialize + 'a {
+    let label = |entity: usize| scene.entities[entity].label.as_str();
+    let objects = scene.objects.iter().map(|drawn| {
+        let (slot, object) = (drawn.slot, drawn.object);
+        object! { slot: slot, x: object.left(), y: object.top(), tile: object.tile, flags: object.flags }
+    });
+    let boxes = scene.entities.iter().flat_map(|entity| {
+        scene.boxes_of(entity).iter().map(|hitbox| {
+            let (name, rect) = (entity.label.as_str(), hitbox.rect);
+            object! { entity: name, x1: rect.x1, y1: rect.y1, x2: rect.x2, y2: rect.y2 }
+        })
+    });
+    let contacts = scene.contacts.iter().map(move |it| {
+        let (a, b) = (label(it.a), label(it.b));
+        object! { a: a, b: b, r#box: it.boxes, pixel: it.pixel, hit: it.hit, game: it.game }
+    });
+    let tunnels = scene
+        .tunnels
+        .iter()
+        .map(move |it| object! { a: label(it.a.entity), b: label(it.b.entity) });
+    let entities = scene.entities.iter().enumerate().map(|(index, entity)| {
+        let source: Source = findings.entities[index].source;
+        object! {
+            name: entity.label.as_str(), slots: List(scene.slots_of(index)),
+            x: entity.position.x, y: entity.position.y, dx: entity.step.x, dy: entity.step.y,
+            source: source,
+        }
+    });
+    object! {
+        profile: scene.profile.as_deref(),
+        objects: List(objects),
+        boxes: List(boxes),
+        contacts: List(contacts),
+        tunnels: List(tunnels),
+        entities: List(entities),
     }
 }
 
-impl Put for i32 {
-    #[inline]
-    fn put(&self, out: &mut Vec<u8>) {
-        let digit = |place: i32| b'0' + (self / place % 10) as u8;
-        // Copies of a known length need no call, and nearly every number is one of these.
-        match self {
-            0..10 => out.push(digit(1)),
-            10..100 => out.extend_from_slice(&[digit(10), digit(1)]),
-            100..1000 => out.extend_from_slice(&[digit(100), digit(10), digit(1)]),
-            _ => itoa::Buffer::new().format(*self).put(out),
-        }
-    }
-}
+/// The items of an iterator as a JSON array.
+struct List<I>(I);
 
-impl Put for bool {
-    fn put(&self, out: &mut Vec<u8>) {
-        if *self {
-            "true".put(out)
-        } else {
-            "false".put(out)
-        }
-    }
-}
-
-impl Put for Option<bool> {
-    fn put(&self, out: &mut Vec<u8>) {
-        match self {
-            Some(verdict) => verdict.put(out),
-            None => "null".put(out),
-        }
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
     }
 }

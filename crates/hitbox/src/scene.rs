@@ -105,7 +105,7 @@ pub struct BoxId(pub(crate) usize);
 pub struct Hitbox {
     /// Where it is.
     pub rect: Rect,
-    /// Where the profile defines it. None for a box that was fitted to the art.
+    /// Where the profile defines it. None for a box that is fitted to the art or read from memory.
     pub source: Option<BoxId>,
 }
 
@@ -176,6 +176,13 @@ impl Scene {
     pub fn art_of(&self, entity: usize) -> impl Iterator<Item = &DrawnObject> + Clone {
         let owned = self.objects.iter().zip(&self.owners);
         owned.filter_map(move |(drawn, &owner)| (owner == Some(entity)).then_some(drawn))
+    }
+
+    /// The OAM slots of those objects, in rising order.
+    pub fn slots_of(&self, entity: usize) -> impl Iterator<Item = u8> + Clone {
+        let mut last = None;
+        let slots = self.art_of(entity).map(|drawn| drawn.slot);
+        slots.filter(move |&slot| last.replace(slot) != Some(slot))
     }
 
     /// The smallest rectangle around an entity's boxes.

@@ -1,18 +1,29 @@
 //! The probe that turns a running machine into scenes.
 
+use std::borrow::Cow;
+
 use bus::{AddressSet, CONTINUE, Flow, Machine, Probe};
 use ppu::DrawnObject;
+use serde::{Deserialize, Serialize};
+use symbols::Place;
 
-use crate::contacts::Referee;
+use crate::contacts::{Referee, Rulebook};
 use crate::follower::{Follower, History, dma_source};
 use crate::grouping::Grouping;
 use crate::log::LogLines;
-use crate::{Profile, Scene, Symbols};
+use crate::{Findings, Profile, Reach, Scene, Symbols, released};
 
-/// The first byte of a saved history. Any other makes the tracker start afresh.
-const HISTORY_VERSION: u8 = 2;
+/// The first byte of a saved history.
+const HISTORY_VERSION: u8 = 3;
 
-type Saved<Grouped, Followed> = (u8, u64, Option<u16>, Grouped, Vec<Followed>);
+/// What follows it.
+#[derive(Default, Serialize, Deserialize)]
+struct Saved<'a> {
+    tick: u64,
+    oam_copy: Option<u16>,
+    grouping: Cow<'a, Grouping>,
+    histories: Vec<Cow<'a, History>>,
+}
 
 /// Keeps the [`Scene`] of the picture on show. Pass it to [`Machine::run_frame`].
 ///
@@ -27,6 +38,7 @@ pub struct Tracker {
     oam_copy: Option<u16>,
     referee: Referee,
     scene: Scene,
+    findings: Findings,
     /// The objects of a new picture, until they replace the scene's.
     objects: Vec<DrawnObject>,
     log: LogLines,
@@ -42,6 +54,7 @@ impl Tracker {
             oam_copy: None,
             referee: Referee::default(),
             scene: Scene::default(),
+            findings: Findings::default(),
             objects: Vec::new(),
             log: LogLines::default(),
         };
@@ -54,12 +67,50 @@ impl Tracker {
         &self.scene
     }
 
+    /// What else is known about that picture.
+    pub fn findings(&self) -> &Findings {
+        &self.findings
+    }
+
     /// The profile that applies to it.
     pub fn profile(&self) -> Option<&Profile> {
-        self.followers
-            .iter()
-            .find(|follower| follower.applies())
-            .map(Follower::profile)
+        self.follower().map(Follower::profile)
+    }
+
+    /// Each pair of the scene's entities that the rule covers, whether it hit or not.
+    pub fn reach(&self) -> Vec<Reach> {
+        let count = self.scene.entities.len();
+        let pairs = (0..count).flat_map(|one| (one + 1..count).map(move |other| (one, other)));
+        pairs
+            .filter_map(|(one, other)| self.reach_between(one, other))
+            .collect()
+    }
+
+    /// The same for the entities with these two indexes, in either order.
+    pub fn reach_between(&self, one: usize, other: usize) -> Option<Reach> {
+        let rules: &dyn Rulebook = match self.follower() {
+            Some(follower) => follower,
+            None => &self.grouping,
+        };
+        Reach::of(self.pair(one, other)?, &self.scene, &self.findings, rules)
+    }
+
+    /// The instructions at which the game tests the entities with these two indexes: their pair's
+    /// `test`, then the routines of their probes. Empty if the profile names none.
+    pub fn tests_of(&self, one: usize, other: usize) -> Vec<Place> {
+        let known = self.follower().zip(self.pair(one, other));
+        known
+            .map(|(follower, pair)| follower.tests_of(pair))
+            .unwrap_or_default()
+    }
+
+    fn pair(&self, one: usize, other: usize) -> Option<[usize; 2]> {
+        let pair = [one.min(other), one.max(other)];
+        (one != other && pair[1] < self.scene.entities.len()).then_some(pair)
+    }
+
+    fn follower(&self) -> Option<&Follower> {
+        self.followers.iter().find(|follower| follower.applies())
     }
 
     /// Changes the profiles and rebuilds the scene. A profile whose boxes or rules were edited
@@ -77,15 +128,17 @@ impl Tracker {
 
     /// Its history, to keep beside a state of the machine.
     pub fn save(&self) -> Vec<u8> {
-        let histories = self.followers.iter().map(Follower::history).collect();
-        let saved: Saved<&Grouping, &History> = (
-            HISTORY_VERSION,
-            self.scene.tick,
-            self.oam_copy,
-            &self.grouping,
-            histories,
-        );
-        postcard::to_allocvec(&saved).expect("plain data can always be serialised")
+        let saved = Saved {
+            tick: self.scene.tick,
+            oam_copy: self.oam_copy,
+            grouping: Cow::Borrowed(&self.grouping),
+            histories: self
+                .followers
+                .iter()
+                .map(|it| Cow::Borrowed(it.history()))
+                .collect(),
+        };
+        postcard::to_extend(&saved, vec![HISTORY_VERSION]).expect("it is plain data")
     }
 
     /// Goes back to a saved history, once `machine` has the state that it was saved with.
@@ -93,11 +146,10 @@ impl Tracker {
     /// With bytes that are empty, damaged or from other profiles it starts afresh from the picture
     /// on show, which is also the way to resume after the machine has run without it.
     pub fn restore(&mut self, history: &[u8], machine: &Machine) {
-        let saved = postcard::from_bytes::<Saved<Grouping, History>>(history).ok();
-        let (_, tick, oam_copy, grouping, mut histories) = saved
-            .filter(|saved| saved.0 == HISTORY_VERSION)
-            .unwrap_or_default();
-        (self.scene.tick, self.oam_copy, self.grouping) = (tick, oam_copy, grouping);
+        let saved = self.decode(history, machine).unwrap_or_default();
+        let mut histories = saved.histories.into_iter().map(Cow::into_owned).collect();
+        (self.scene.tick, self.oam_copy) = (saved.tick, saved.oam_copy);
+        self.grouping = saved.grouping.into_owned();
         self.watched = None;
         self.take_objects(machine);
         for follower in &mut self.followers {
@@ -114,9 +166,29 @@ impl Tracker {
         self.describe();
     }
 
+    fn decode(&self, history: &[u8], machine: &Machine) -> Option<Saved<'static>> {
+        match history.split_first()? {
+            (&HISTORY_VERSION, rest) => postcard::from_bytes(rest).ok(),
+            (&released::VERSION, rest) => {
+                let old: released::History = postcard::from_bytes(rest).ok()?;
+                let histories = self
+                    .followers
+                    .iter()
+                    .filter_map(|it| it.convert(&old.followers, machine));
+                Some(Saved {
+                    tick: old.tick,
+                    oam_copy: old.oam_copy,
+                    histories: histories.map(Cow::Owned).collect(),
+                    grouping: Cow::Owned(old.grouping.into()),
+                })
+            }
+            _ => None,
+        }
+    }
+
     /// Appends the scene to `out` as one line of the hitbox log.
     pub fn write_log_line(&mut self, frame: u64, out: &mut Vec<u8>) {
-        self.log.write(frame, &self.scene, out);
+        self.log.write(frame, &self.scene, &self.findings, out);
     }
 
     fn watch(&mut self) {
@@ -135,11 +207,22 @@ impl Tracker {
     fn describe(&mut self) {
         std::mem::swap(&mut self.scene.objects, &mut self.objects);
         self.scene.clear_findings();
-        match self.followers.iter().find(|follower| follower.applies()) {
-            Some(follower) => follower.describe(&mut self.scene, &mut self.referee),
+        self.findings.clear();
+        let Self {
+            scene,
+            findings,
+            referee,
+            ..
+        } = self;
+        match self
+            .followers
+            .iter_mut()
+            .find(|follower| follower.applies())
+        {
+            Some(follower) => follower.describe(scene, findings, referee),
             None => self
                 .grouping
-                .describe(&mut self.scene, &mut self.referee, self.oam_copy),
+                .describe(scene, findings, referee, self.oam_copy),
         }
         self.log.scene_changed();
     }

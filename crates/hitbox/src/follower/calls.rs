@@ -4,13 +4,13 @@ use arrayvec::ArrayVec;
 use bus::{Machine, Registers};
 use serde::{Deserialize, Serialize};
 
-use super::binding::Binding;
-use super::samples::Samples;
+use super::binding::{Binding, is_about_to_run};
 use crate::Point;
+use crate::profile::address::Seat;
 use crate::profile::notation::Name;
 use crate::profile::probe::{
-    Convention, Filter, MAX_ARGUMENTS, Outcome, Place, Probe, RETURN_ADDRESS_BYTES, STACK_BYTES,
-    Side,
+    Convention, Filter, MAX_ARGUMENTS, Outcome, Party, ProbeTable, RETURN_ADDRESS_BYTES,
+    STACK_BYTES, Storage,
 };
 
 /// How deep watched routines may call each other.
@@ -40,15 +40,15 @@ pub(super) enum Clue {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Entry {
-    probe: usize,
-    registers: Registers,
-    stack: ArrayVec<u8, STACK_BYTES>,
+pub(super) struct Entry {
+    pub probe: usize,
+    pub registers: Registers,
+    pub stack: ArrayVec<u8, STACK_BYTES>,
 }
 
 /// The routines that have started and not yet returned, outermost first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct OpenCalls(Vec<Entry>);
+pub(super) struct OpenCalls(pub Vec<Entry>);
 
 impl OpenCalls {
     pub fn is_valid(&self, binding: &Binding) -> bool {
@@ -61,8 +61,13 @@ impl OpenCalls {
         self.0.iter().map(Entry::return_address)
     }
 
-    /// Looks at the instruction that is about to run.
-    pub fn observe(&mut self, binding: &Binding, machine: &Machine, samples: &mut Samples) {
+    /// Looks at the instruction that is about to run, and passes on the calls that it ends.
+    pub fn observe(
+        &mut self,
+        binding: &Binding,
+        machine: &Machine,
+        mut finished: impl FnMut(Call),
+    ) {
         let registers = machine.registers();
         // SDCC may return by `jp hl` after popping the arguments, so a return is known by where
         // it lands. Entries that the stack has left behind elsewhere were abandoned.
@@ -70,12 +75,11 @@ impl OpenCalls {
             if entry.return_address() == registers.pc
                 && let Some(call) = entry.finish(binding, machine)
             {
-                samples.add_call(call);
+                finished(call);
             }
         }
         for (probe, routine) in binding.routines.iter().enumerate() {
-            let starts = routine
-                .is_some_and(|at| at.address == registers.pc && at.is_mapped(machine.cartridge()));
+            let starts = routine.is_some_and(|routine| is_about_to_run(routine, machine));
             // A loop may jump back to the routine's first instruction.
             let is_open =
                 |entry: &Entry| entry.probe == probe && entry.registers.sp == registers.sp;
@@ -93,12 +97,12 @@ impl OpenCalls {
 }
 
 impl Entry {
-    fn read(&self, place: Place) -> u16 {
+    fn read(&self, place: Storage) -> u16 {
         place.read(self.registers, |offset| self.stack[offset])
     }
 
     fn return_address(&self) -> u16 {
-        self.read(Place::Stack(0))
+        self.read(Storage::Stack(0))
     }
 
     /// None for a call that the profile leaves out.
@@ -128,35 +132,24 @@ impl Entry {
         Some(Call {
             probe: self.probe,
             sides: [&probe.a, &probe.b].map(|side| arguments.clue(side)),
-            hit: result(probe, uses_registers, binding, machine)?,
+            hit: result(probe, uses_registers, machine)?,
         })
     }
 }
 
-fn result(
-    probe: &Probe,
-    uses_registers: bool,
-    binding: &Binding,
-    machine: &Machine,
-) -> Option<bool> {
+fn result(probe: &ProbeTable, uses_registers: bool, machine: &Machine) -> Option<bool> {
     let registers = machine.registers();
     Some(match &probe.result {
         None if uses_registers => registers.a != 0,
         None => registers.e != 0,
         Some(Outcome::Register(place)) => place.read(registers, |_| 0) != 0,
         Some(Outcome::Flag { mask, set }) => (registers.f & mask != 0) == *set,
-        Some(Outcome::Memory(test)) => {
-            let bytes = test
-                .cells?
-                .of_member(0)
-                .map(|cell| machine.peek(binding.addresses[cell]));
-            test.accepts(test.decode(u16::from_le_bytes(bytes)))
-        }
+        Some(Outcome::Memory(test)) => test.accepts(test.peek(machine, Seat::default())?),
     })
 }
 
 struct Arguments<'a> {
-    probe: &'a Probe,
+    probe: &'a ProbeTable,
     numbers: ArrayVec<i32, MAX_ARGUMENTS>,
 }
 
@@ -173,7 +166,7 @@ impl Arguments<'_> {
             .all(|(name, wanted)| self.get(name).is_some_and(|n| wanted.contains(n)))
     }
 
-    fn clue(&self, side: &Side) -> Clue {
+    fn clue(&self, side: &Party) -> Clue {
         let get = |name: Option<Name>| self.get(&name?.0);
         let offset = Point::from(side.offset);
         match (get(side.pointer), get(side.index)) {

@@ -1,36 +1,46 @@
 //! Follows a running game with one profile.
 
+mod art;
 mod binding;
 mod calls;
-mod locate;
+mod released;
+mod rules;
 mod samples;
+mod survey;
 mod ticks;
 mod verdicts;
+
+use std::sync::Arc;
 
 use bus::Machine;
 use ppu::DrawnObject;
 use serde::{Deserialize, Serialize};
 
+use art::Matcher;
 use binding::{Binding, Member};
 use calls::OpenCalls;
-use locate::{Survey, nearest_to_zero};
 use samples::Samples;
 pub(crate) use samples::dma_source;
+use survey::{Survey, nearest_to_zero};
 use ticks::{Clock, Progress, Sighting, Tested, Track, are_two_ticks};
 use verdicts::Verdicts;
 
-use crate::contacts::{Referee, Rule, Rules, Stance};
-use crate::profile::schema::{Checksum, Kind, Pair};
+use crate::contacts::{Referee, Stance};
+use crate::profile::document::Checksum;
 use crate::profile::value::Value;
-use crate::scene::{mirror, position_addresses};
-use crate::{BoxId, Entity, Hitbox, Point, Profile, Rect, Scene, Symbols};
+use crate::scene::position_addresses;
+use crate::{Basis, BoxId, Entity, Findings, Hitbox, Point, Profile, Rect, Scene, Source, Symbols};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Follower {
-    binding: Binding,
+    /// It never changes, so clones share it.
+    binding: Arc<Binding>,
     history: History,
     /// The member that each object of the picture is the art of.
     owners: Vec<Option<usize>>,
+    /// The member that each of the scene's entities is.
+    entered: Vec<usize>,
+    matcher: Matcher,
 }
 
 /// What a follower knows that the machine's own state does not show.
@@ -49,11 +59,11 @@ pub(crate) struct History {
 }
 
 impl History {
-    fn new(binding: &Binding, fingerprint: u32, machine: &Machine) -> Self {
+    fn new(binding: &Binding, machine: &Machine) -> Self {
         Self {
-            fingerprint,
+            fingerprint: binding.fingerprint(),
             applies: false,
-            samples: Samples::new(binding, machine),
+            samples: Samples::new(&binding.plan, machine),
             open_calls: OpenCalls::default(),
             verdicts: Verdicts::default(),
             clock: Clock::default(),
@@ -66,11 +76,12 @@ impl History {
 impl Follower {
     pub fn new(profile: Profile, symbols: &Symbols, machine: &Machine) -> Self {
         let binding = Binding::new(profile, symbols);
-        let history = History::new(&binding, binding.fingerprint(), machine);
         Self {
-            binding,
-            history,
+            history: History::new(&binding, machine),
+            binding: Arc::new(binding),
             owners: Vec::new(),
+            entered: Vec::new(),
+            matcher: Matcher::default(),
         }
     }
 
@@ -101,10 +112,17 @@ impl Follower {
                 && history.tracks.iter().all(|track| track.is_valid())
                 && ticks::is_within_reach(history.camera)
         };
-        self.history = match saved.iter().position(is_usable) {
+        let is_exact =
+            |history: &History| is_usable(history) && history.samples.are_for(&binding.plan);
+        self.history = match saved
+            .iter()
+            .position(is_exact)
+            .or(saved.iter().position(is_usable))
+        {
             Some(index) => saved.remove(index),
-            None => History::new(binding, fingerprint, machine),
+            None => History::new(binding, machine),
         };
+        self.history.samples.fit_to(&binding.plan, machine);
         // The profile may have been edited since, so the picture is looked at again.
         if self.survey(machine, objects) {
             self.history
@@ -115,43 +133,40 @@ impl Follower {
 
     /// The instructions that it needs to see.
     pub fn watched(&self) -> impl Iterator<Item = u16> {
-        let routines = self
-            .binding
-            .routines
-            .iter()
-            .chain([&self.binding.sample_at])
-            .flatten();
+        let sampled_at = self.binding.plan.occasions.iter().map(|it| &it.routine);
+        let routines = self.binding.routines.iter().chain(sampled_at).flatten();
         routines
             .map(|routine| routine.address)
             .chain(self.history.open_calls.return_addresses())
     }
 
     pub fn instruction(&mut self, machine: &Machine) {
-        let (binding, history) = (&self.binding, &mut self.history);
-        history
-            .open_calls
-            .observe(binding, machine, &mut history.samples);
-        if let Some(routine) = binding.sample_at
-            && routine.address == machine.registers().pc
-            && routine.is_mapped(machine.cartridge())
-        {
-            history.samples.routine_started(binding, machine);
-        }
+        let History {
+            open_calls,
+            samples,
+            ..
+        } = &mut self.history;
+        open_calls.observe(&self.binding, machine, |call| samples.add_call(call));
+        samples.instruction(&self.binding.plan, machine);
     }
 
     pub fn oam_dma_started(&mut self, machine: &Machine) {
-        self.history.samples.dma_started(&self.binding, machine);
+        self.history
+            .samples
+            .dma_started(&self.binding.plan, machine);
     }
 
     pub fn picture_started(&mut self, machine: &Machine) {
-        self.history.samples.picture_started(&self.binding, machine);
+        self.history
+            .samples
+            .picture_started(&self.binding.plan, machine);
     }
 
     /// True if the picture shows a new tick.
     pub fn picture_finished(&mut self, machine: &Machine, objects: &[DrawnObject]) -> bool {
         self.history
             .samples
-            .picture_finished(&self.binding, machine);
+            .picture_finished(&self.binding.plan, machine);
         if !self.survey(machine, objects) {
             self.history.samples.drop_shown_calls();
             return false;
@@ -218,7 +233,11 @@ impl Follower {
             objects,
             sample,
         };
-        survey.locate(&mut history.tracks, &mut self.owners);
+        if survey.locate(&mut history.tracks, &mut self.owners) {
+            self.matcher
+                .share_out(&survey, &history.tracks, &mut self.owners);
+            survey.take_in_art(&mut history.tracks, &self.owners);
+        }
         true
     }
 
@@ -245,42 +264,44 @@ impl Follower {
     }
 
     /// Fills in a scene that has only its objects.
-    pub fn describe(&self, scene: &mut Scene, referee: &mut Referee) {
-        scene.profile = Some(self.binding.document().name.0);
-        scene.owners.resize(self.owners.len(), None);
-        for (id, (track, member)) in self
-            .history
-            .tracks
-            .iter()
-            .zip(&self.binding.members)
-            .enumerate()
-        {
+    pub fn describe(&mut self, scene: &mut Scene, findings: &mut Findings, referee: &mut Referee) {
+        let document = self.binding.document();
+        scene.profile = Some(document.name.0);
+        self.entered.clear();
+        let members = self.history.tracks.iter().zip(&self.binding.members);
+        for (id, (track, member)) in members.enumerate() {
             let Some(drawn) = track.drawn else { continue };
-            for (owner, _) in scene
-                .owners
-                .iter_mut()
-                .zip(&self.owners)
-                .filter(|(_, o)| **o == Some(id))
-            {
-                *owner = Some(scene.entities.len());
-            }
-            self.add_entity(scene, member, track, drawn);
             let kind = self.binding.kind_of(member);
-            let mut stance = |tested: Option<Tested>| -> Option<Stance> {
-                let Tested { sighting, previous } = tested?;
-                let boxes = self.offsets(kind, sighting).map(|(_, rect)| rect);
-                Some(referee.stance(boxes, sighting.position, previous))
+            self.entered.push(id);
+            self.add_entity(scene, member, track, drawn);
+            findings.entities.push(Basis {
+                source: kind.source.or(document.source).unwrap_or(Source::Profile),
+                is_estimated: kind.estimated == Some(true),
+            });
+            let stance = |Tested { sighting, previous }| Stance {
+                bounds: Rect::around(self.boxes(member, sighting).map(|(_, rect)| rect)),
+                positions: [sighting.position, previous],
             };
-            let stances = [stance(track.this_tick), stance(track.last_tick)];
-            referee.enter(id, stances, self.history.verdicts.involve(id));
+            let stances = [track.this_tick, track.last_tick].map(|tick| tick.map(stance));
+            referee.enter(stances, kind.pair_reach, self.history.verdicts.involve(id));
         }
+        let entity_of = |owner: &Option<usize>| self.entered.binary_search(&(*owner)?).ok();
+        scene.owners.extend(self.owners.iter().map(entity_of));
         referee.judge(scene, self);
     }
 
-    fn offsets(&self, kind: &Kind, sighting: Sighting) -> impl Iterator<Item = (BoxId, Rect)> {
-        let sizes = kind.mirror.sizes(sighting.flipped);
-        kind.boxes_in(sighting.pose)
-            .map(move |id| (BoxId(id), mirror(self.profile().boxes[id], sizes)))
+    fn boxes(
+        &self,
+        member: &Member,
+        sighting: Sighting,
+    ) -> impl Iterator<Item = (Option<BoxId>, Rect)> {
+        survey::boxes(
+            &self.binding,
+            self.history.samples.shown(),
+            member,
+            sighting,
+            None,
+        )
     }
 
     fn add_entity(&self, scene: &mut Scene, member: &Member, track: &Track, drawn: Sighting) {
@@ -288,17 +309,21 @@ impl Follower {
         let first_box = scene.boxes.len();
         scene
             .boxes
-            .extend(self.offsets(kind, drawn).map(|(id, rect)| Hitbox {
+            .extend(self.boxes(member, drawn).map(|(source, rect)| Hitbox {
                 rect: rect.moved(drawn.position),
-                source: Some(id),
+                source,
             }));
 
-        let is_tested_early = self.pairs().any(|pair| pair.previous == Some(kind.name));
+        let is_tested_early = self
+            .pairs()
+            .any(|(_, pair)| pair.previous == Some(kind.name));
         let ghost = track.this_tick.map(|tested| tested.previous);
-        let copy = self.history.samples.oam_copy();
-        let in_oam = drawn.object.map(|(slot, _)| position_addresses(copy, slot));
+        let samples = &self.history.samples;
+        let in_oam = drawn
+            .object
+            .map(|(slot, _)| position_addresses(samples.oam_copy(), slot));
         let [x, y] =
-            [&kind.x, &kind.y].map(|value| self.binding.address_of(value.as_ref(), member));
+            [&kind.x, &kind.y].map(|it| it.as_ref()?.address_in(samples.shown(), member.index));
         let in_memory = x
             .or(y)
             .map(|either| [x.unwrap_or(either), y.unwrap_or(either)]);
@@ -310,45 +335,9 @@ impl Follower {
             ghost: ghost.filter(|&ghost| is_tested_early && ghost != drawn.position),
             pose: kind.pose(drawn.pose).map(|pose| pose.label),
             pose_index: drawn.pose,
-            mirrored: kind.mirror.sizes(drawn.flipped),
+            mirrored: kind.mirror_sizes(drawn.flipped),
             addresses: in_memory.or(in_oam).unwrap_or_default(),
             boxes: first_box..scene.boxes.len(),
         });
-    }
-
-    /// The pairs that are in force.
-    fn pairs(&self) -> impl Iterator<Item = &Pair> {
-        let sample = self.history.samples.shown();
-        self.binding
-            .document()
-            .pairs
-            .iter()
-            .filter(move |pair| pair.when.pass(sample, 0))
-    }
-}
-
-impl Rules for Follower {
-    fn rule(&self, ids: [usize; 2]) -> Option<Rule> {
-        let document = self.binding.document();
-        if document.pairs.is_empty() {
-            return Some(Rule::PLAIN);
-        }
-        let [one, other] = ids.map(|id| self.binding.members[id].kind);
-        self.pairs().find_map(|pair| {
-            let covers = |a, b| pair.a.kinds.contains(&a) && pair.b.kinds.contains(&b);
-            let is_reversed = !covers(one, other);
-            (!is_reversed || covers(other, one)).then(|| Rule {
-                is_reversed,
-                edges_count: pair.edges_count != Some(false),
-                previous: [one, other]
-                    .map(|kind| pair.previous == Some(document.entities[kind].name)),
-            })
-        })
-    }
-
-    fn game(&self, ids: [usize; 2]) -> Option<bool> {
-        self.history
-            .verdicts
-            .between(&self.binding, self.history.samples.shown(), ids)
     }
 }

@@ -9,9 +9,12 @@ use bus::Machine;
 use ppu::Object;
 use serde::{Deserialize, Serialize};
 
-use super::binding::Binding;
+use super::binding::{Binding, Occasion, Plan, is_about_to_run};
 use super::calls::Call;
+use crate::profile::address::Seat;
+use crate::profile::roster::Roster;
 use crate::profile::schema::Moment;
+use crate::profile::value::{Byte, Sample};
 
 const HARDWARE_REGISTERS: Range<u16> = 0xFF00..0xFF80;
 /// A game that lags may skip its DMA. After this many pictures it has stopped using it.
@@ -24,80 +27,94 @@ pub(crate) fn dma_source(machine: &Machine) -> u16 {
     u16::from(machine.peek(DMA)) << 8
 }
 
-/// The bytes that a profile reads, at one moment.
+/// A sample at one stage of its way to the screen.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Sample {
-    bytes: Vec<u8>,
+pub(super) struct Stage {
+    pub bytes: Vec<Option<Byte>>,
     /// How many of the waiting calls came before it.
-    calls: usize,
+    pub calls: usize,
 }
 
-impl Sample {
-    fn take(&mut self, binding: &Binding, machine: &Machine, calls: &[Call]) {
-        self.bytes.clear();
-        self.bytes.extend(
-            binding
-                .addresses
-                .iter()
-                .map(|&address| machine.peek(address)),
-        );
-        self.calls = calls.len();
-    }
-
-    fn copy(&mut self, other: &Self) {
-        self.bytes.clone_from(&other.bytes);
-        self.calls = other.calls;
-    }
-}
+/// For the next DMA, if the profile samples ahead of it.
+const EARLY: usize = 0;
+/// For what the last DMA put into OAM.
+const IN_OAM: usize = 1;
+/// For the picture that the LCD is drawing.
+const DRAWING: usize = 2;
+const SHOWN: usize = 3;
 
 /// Samples on their way from the game to the picture on show.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Samples {
-    /// For the next DMA, if the profile samples ahead of it.
-    early: Sample,
-    /// For what the last DMA put into OAM.
-    in_oam: Sample,
-    /// For the picture that the LCD is drawing.
-    drawing: Sample,
-    shown: Sample,
+    /// That of the plan that they follow.
+    fingerprint: u32,
+    pub stages: [Stage; 4],
+    /// For each roster, its members by number as they were last found.
+    seats: Vec<Vec<Option<Seat>>>,
     /// The last DMA's source, and the pictures begun since.
-    dma: Option<(u16, u8)>,
+    pub dma: Option<(u16, u8)>,
     /// Calls of collision routines that no picture has shown yet, oldest first.
-    calls: Vec<Call>,
+    pub calls: Vec<Call>,
 }
 
 impl Samples {
-    pub fn new(binding: &Binding, machine: &Machine) -> Self {
+    pub fn new(plan: &Plan, machine: &Machine) -> Self {
         let mut samples = Self::default();
-        for stage in samples.stages() {
-            stage.take(binding, machine, &[]);
-        }
+        samples.start_over(plan, machine);
         samples
     }
 
-    fn stages(&mut self) -> [&mut Sample; 4] {
-        [
-            &mut self.early,
-            &mut self.in_oam,
-            &mut self.drawing,
-            &mut self.shown,
-        ]
+    /// Fills every stage with what memory has now.
+    fn start_over(&mut self, plan: &Plan, machine: &Machine) {
+        self.fingerprint = plan.fingerprint;
+        self.seats = plan
+            .rosters
+            .iter()
+            .map(|roster| vec![None; roster.len()])
+            .collect();
+        for (roster, seats) in plan.rosters.iter().zip(&mut self.seats) {
+            roster.call(machine, seats);
+        }
+        for stage in EARLY..=SHOWN {
+            let calls = self.stages[stage].calls;
+            self.stages[stage].bytes = vec![None; plan.cells];
+            self.take_all(stage, plan, machine);
+            self.stages[stage].calls = calls;
+        }
+    }
+
+    /// Starts over if they were taken for a profile that reads other values.
+    pub fn fit_to(&mut self, plan: &Plan, machine: &Machine) {
+        let fits = self.fingerprint == plan.fingerprint
+            && self
+                .stages
+                .iter()
+                .all(|stage| stage.bytes.len() == plan.cells)
+            && self
+                .seats
+                .iter()
+                .map(Vec::len)
+                .eq(plan.rosters.iter().map(Roster::len));
+        if !fits {
+            self.start_over(plan, machine);
+        }
+    }
+
+    pub fn are_for(&self, plan: &Plan) -> bool {
+        self.fingerprint == plan.fingerprint
     }
 
     pub fn is_valid(&self, binding: &Binding) -> bool {
-        let fits = |stage: &&Sample| {
-            stage.bytes.len() == binding.addresses.len() && stage.calls <= self.calls.len()
-        };
-        [&self.early, &self.in_oam, &self.drawing, &self.shown]
+        self.stages
             .iter()
-            .all(fits)
+            .all(|stage| stage.calls <= self.calls.len())
             && self.calls.len() <= MAX_CALLS
             && self.calls.iter().all(|call| call.is_valid(binding))
     }
 
     /// The bytes that belong to the picture on show.
-    pub fn shown(&self) -> &[u8] {
-        &self.shown.bytes
+    pub fn shown(&self) -> &Sample {
+        &self.stages[SHOWN].bytes
     }
 
     /// Where the game keeps its copy of OAM.
@@ -105,24 +122,72 @@ impl Samples {
         self.dma.map(|(source, _)| source)
     }
 
-    pub fn routine_started(&mut self, binding: &Binding, machine: &Machine) {
-        self.early.take(binding, machine, &self.calls);
+    /// Reads what belongs to one of the plan's occasions. Calls go with the first.
+    fn take(&mut self, stage: usize, plan: &Plan, occasion: usize, machine: &Machine) {
+        let (
+            Occasion {
+                readings, rosters, ..
+            },
+            stage,
+        ) = (&plan.occasions[occasion], &mut self.stages[stage]);
+        for &roster in rosters {
+            plan.rosters[roster].call(machine, &mut self.seats[roster]);
+        }
+        for reading in readings {
+            for (number, &seat) in self.seats[reading.roster].iter().enumerate() {
+                reading.take(machine, number, seat, &mut stage.bytes);
+            }
+        }
+        if occasion == 0 {
+            stage.calls = self.calls.len();
+        }
     }
 
-    pub fn dma_started(&mut self, binding: &Binding, machine: &Machine) {
-        self.dma = Some((dma_source(machine), 0));
-        match binding.moment {
-            Moment::Picture => {}
-            Moment::Dma => self.in_oam.take(binding, machine, &self.calls),
-            Moment::Routine => self.in_oam.copy(&self.early),
-            Moment::PreviousDma => {
-                self.in_oam.copy(&self.early);
-                self.early.take(binding, machine, &self.calls);
+    fn take_all(&mut self, stage: usize, plan: &Plan, machine: &Machine) {
+        (0..plan.occasions.len()).for_each(|occasion| self.take(stage, plan, occasion, machine));
+    }
+
+    fn pass_on(&mut self, stages: [usize; 2], plan: &Plan, occasion: usize) {
+        let [from, to] = self
+            .stages
+            .get_disjoint_mut(stages)
+            .expect("they are two stages");
+        for reading in &plan.occasions[occasion].readings {
+            to.bytes[reading.cells.clone()].copy_from_slice(&from.bytes[reading.cells.clone()]);
+        }
+        if occasion == 0 {
+            to.calls = from.calls;
+        }
+    }
+
+    /// Looks at the instruction that is about to run.
+    pub fn instruction(&mut self, plan: &Plan, machine: &Machine) {
+        for (index, occasion) in plan.occasions.iter().enumerate() {
+            if occasion
+                .routine
+                .is_some_and(|routine| is_about_to_run(routine, machine))
+            {
+                self.take(EARLY, plan, index, machine);
             }
         }
     }
 
-    pub fn picture_started(&mut self, binding: &Binding, machine: &Machine) {
+    pub fn dma_started(&mut self, plan: &Plan, machine: &Machine) {
+        self.dma = Some((dma_source(machine), 0));
+        for (index, occasion) in plan.occasions.iter().enumerate() {
+            match occasion.moment {
+                Moment::Picture => {}
+                Moment::Dma => self.take(IN_OAM, plan, index, machine),
+                Moment::Routine => self.pass_on([EARLY, IN_OAM], plan, index),
+                Moment::PreviousDma => {
+                    self.pass_on([EARLY, IN_OAM], plan, index);
+                    self.take(EARLY, plan, index, machine);
+                }
+            }
+        }
+    }
+
+    pub fn picture_started(&mut self, plan: &Plan, machine: &Machine) {
         let is_unchanged =
             |slot| Object::in_slot(machine.oam(), slot) == machine.picture().oam_entry(slot);
         let oam_is_from_dma = self.dma.is_some_and(|(_, age)| {
@@ -132,24 +197,28 @@ impl Samples {
             .dma
             .filter(|_| oam_is_from_dma)
             .map(|(source, age)| (source, age + 1));
-        match (binding.moment, oam_is_from_dma) {
-            (Moment::Routine, false) => self.drawing.copy(&self.early),
-            (Moment::Picture, _) | (_, false) => self.drawing.take(binding, machine, &self.calls),
-            (_, true) => self.drawing.copy(&self.in_oam),
+        for (index, occasion) in plan.occasions.iter().enumerate() {
+            match (occasion.moment, oam_is_from_dma) {
+                (Moment::Routine, false) => self.pass_on([EARLY, DRAWING], plan, index),
+                (Moment::Picture, _) | (_, false) => self.take(DRAWING, plan, index, machine),
+                (_, true) => self.pass_on([IN_OAM, DRAWING], plan, index),
+            }
         }
         // Games set the scroll registers later in VBlank than they start the DMA.
-        for (byte, address) in self.drawing.bytes.iter_mut().zip(&binding.addresses) {
-            if HARDWARE_REGISTERS.contains(address) {
-                *byte = machine.peek(*address);
+        for byte in self.stages[DRAWING].bytes.iter_mut().flatten() {
+            if HARDWARE_REGISTERS.contains(&byte.address) {
+                byte.bits = machine.peek(byte.address);
             }
         }
     }
 
-    pub fn picture_finished(&mut self, binding: &Binding, machine: &Machine) {
+    pub fn picture_finished(&mut self, plan: &Plan, machine: &Machine) {
         if !machine.picture().lcd_on() {
-            self.drawing.take(binding, machine, &self.calls);
+            self.take_all(DRAWING, plan, machine);
         }
-        self.shown.copy(&self.drawing);
+        let [.., drawing, shown] = &mut self.stages;
+        shown.bytes.copy_from_slice(&drawing.bytes);
+        shown.calls = drawing.calls;
     }
 
     pub fn add_call(&mut self, call: Call) {
@@ -160,14 +229,14 @@ impl Samples {
 
     /// The waiting calls that came before the sample on show, and those that came after.
     pub fn calls(&self) -> (&[Call], &[Call]) {
-        self.calls.split_at(self.shown.calls)
+        self.calls.split_at(self.stages[SHOWN].calls)
     }
 
     /// Forgets the first of the two.
     pub fn drop_shown_calls(&mut self) {
-        let count = self.shown.calls;
+        let count = self.stages[SHOWN].calls;
         self.calls.drain(..count);
-        for stage in self.stages() {
+        for stage in &mut self.stages {
             stage.calls = stage.calls.saturating_sub(count);
         }
     }

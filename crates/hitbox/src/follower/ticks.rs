@@ -7,7 +7,7 @@ use crate::Point;
 use crate::profile::schema::{Anchor, Kind};
 
 /// No position that a profile can produce is this far out; sums of those within cannot overflow.
-const FARTHEST: u32 = 1 << 27;
+const FARTHEST: u32 = 1 << 28;
 
 /// An entity as one picture shows it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,6 +64,7 @@ impl Track {
         self.last_tick = self.last_tick.filter(is_near);
         let left_at = self.last_tick.map(|Tested { sighting, previous }| {
             kind.bounce
+                .unwrap_or_default()
                 .apply(sighting.position, sighting.position - previous)
         });
         self.this_tick = self.drawn.map(|sighting| Tested {
@@ -109,11 +110,11 @@ pub(super) enum Progress {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Clock {
     /// Pictures since the last tick showed.
-    age: u8,
+    pub age: u8,
     /// Whether the picture on show has only part of a tick.
-    is_half_drawn: bool,
+    pub is_half_drawn: bool,
     /// Whether the game's copy of OAM has ever been seen ahead of the picture.
-    sees_ahead: bool,
+    pub sees_ahead: bool,
 }
 
 impl Default for Clock {

@@ -1,12 +1,14 @@
 //! The `game` verdict: which entities each call was about, and which picture shows it.
 
 use serde::{Deserialize, Serialize};
+use symbols::Place;
 
 use super::binding::{Binding, Member};
 use super::calls::{Call, Clue};
 use super::samples::Samples;
 use super::ticks::Track;
-use crate::profile::probe::Side;
+use crate::profile::probe::Party;
+use crate::profile::value::Sample;
 
 /// How far past a pointer an entity's variable may be, if the size of its struct is not given.
 const LARGEST_STRUCT: u16 = 64;
@@ -15,11 +17,11 @@ const LARGEST_STRUCT: u16 = 64;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Verdicts {
     /// Pairs of members, the lower first, sorted.
-    hits: Vec<[usize; 2]>,
+    pub hits: Vec<[usize; 2]>,
     /// Pictures since they were first shown.
-    age: u8,
+    pub age: u8,
     /// Whether the last picture left its calls for this one.
-    postponed: bool,
+    pub postponed: bool,
 }
 
 impl Verdicts {
@@ -58,8 +60,13 @@ impl Verdicts {
                 .when
                 .pass(samples.shown(), 0)
             {
-                self.hits
-                    .extend(pair_of(call, &calls[..at], binding, tracks));
+                self.hits.extend(pair_of(
+                    call,
+                    &calls[..at],
+                    binding,
+                    samples.shown(),
+                    tracks,
+                ));
             }
         }
         self.hits.sort_unstable();
@@ -72,28 +79,39 @@ impl Verdicts {
     }
 
     /// None if no probe covers these two members.
-    pub fn between(&self, binding: &Binding, sample: &[u8], [a, b]: [usize; 2]) -> Option<bool> {
-        let has =
-            |side: &Side, member: usize| side.entity.kinds.contains(&binding.members[member].kind);
-        let mut probes = binding.document().probes.iter().zip(&binding.routines);
-        let is_covered = probes.any(|(probe, routine)| {
-            routine.is_some()
-                && probe.when.pass(sample, 0)
-                && (has(&probe.a, a) && has(&probe.b, b) || has(&probe.a, b) && has(&probe.b, a))
-        });
+    pub fn between(&self, binding: &Binding, sample: &Sample, [a, b]: [usize; 2]) -> Option<bool> {
+        let is_covered = routines_for(binding, sample, [a, b]).next().is_some();
         is_covered.then(|| self.hits.binary_search(&[a.min(b), a.max(b)]).is_ok())
     }
+}
+
+/// The routines of the probes that cover these two members.
+pub(super) fn routines_for(
+    binding: &Binding,
+    sample: &Sample,
+    [a, b]: [usize; 2],
+) -> impl Iterator<Item = Place> {
+    let has =
+        |side: &Party, member: usize| side.entity.kinds.contains(&binding.members[member].kind);
+    let probes = binding.document().probes.iter().zip(&binding.routines);
+    probes.filter_map(move |(probe, routine)| {
+        routine.filter(|_| {
+            probe.when.pass(sample, 0)
+                && (has(&probe.a, a) && has(&probe.b, b) || has(&probe.a, b) && has(&probe.b, a))
+        })
+    })
 }
 
 fn pair_of(
     call: &Call,
     earlier: &[Call],
     binding: &Binding,
+    sample: &Sample,
     tracks: &[Track],
 ) -> Option<[usize; 2]> {
     let probe = &binding.document().probes[call.probe];
-    let a_side = suspects(&probe.a, call.sides[0], binding, tracks);
-    let b_side = suspects(&probe.b, call.sides[1], binding, tracks);
+    let a_side = suspects(&probe.a, call.sides[0], binding, sample, tracks);
+    let b_side = suspects(&probe.b, call.sides[1], binding, sample, tracks);
     let pairs = a_side.flat_map(|a| {
         b_side
             .clone()
@@ -109,18 +127,29 @@ fn pair_of(
 
 /// The members that fit a clue best.
 fn suspects(
-    side: &Side,
+    side: &Party,
     clue: Clue,
     binding: &Binding,
+    sample: &Sample,
     tracks: &[Track],
 ) -> impl Iterator<Item = usize> + Clone {
     let misfit = move |rank: usize, id: usize, member: &Member| match clue {
         Clue::Index(index) => (rank == usize::from(index)).then_some(0),
         Clue::Pointer(pointer) => {
             let kind = binding.kind_of(member);
-            let variable = kind.x.as_ref().or(kind.y.as_ref()).or(kind.active.first());
-            let distance = binding.address_of(variable, member)?.wrapping_sub(pointer);
-            (distance < kind.stride.unwrap_or(LARGEST_STRUCT)).then_some(distance.into())
+            let variable = kind
+                .x
+                .as_ref()
+                .or(kind.y.as_ref())
+                .or(kind.active.first())?;
+            let distance = variable
+                .address_in(sample, member.index)?
+                .wrapping_sub(pointer);
+            let size = kind.stride.filter(|_| kind.pointers.is_none());
+            // Tables that share their members each have one here, and at most one is in play.
+            let is_shared = kind.parent.is_some() || !kind.yields_to.is_empty();
+            let is_its_own = !is_shared || tracks[id].drawn.is_some();
+            (distance < size.unwrap_or(LARGEST_STRUCT) && is_its_own).then_some(distance.into())
         }
         Clue::Position(x, y) => {
             let at = tracks[id].drawn?.position;

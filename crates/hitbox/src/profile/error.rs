@@ -7,7 +7,10 @@ use std::str::Utf8Error;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use crate::{Profile, Symbols};
+use crate::Symbols;
+
+/// The largest file that is read.
+pub(super) const MAX_BYTES: usize = 1 << 20;
 
 /// What is wrong with a profile, and where. The caller adds the file's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,10 +48,7 @@ impl ProfileError {
     }
 
     pub(super) fn too_large() -> Self {
-        let message = format!(
-            "a profile may have at most {} MiB",
-            Profile::MAX_BYTES >> 20
-        );
+        let message = format!("a profile may have at most {} MiB", MAX_BYTES >> 20);
         Self::new(b"", "", &message, "is this the right file?")
     }
 
@@ -168,6 +168,19 @@ impl Key {
             .map(move |(index, item)| (self.index(index), item))
     }
 
+    /// The same, but the only item has the list's own key, as its brackets may be left out.
+    pub(super) fn each_or_only<T>(self, items: &mut [T]) -> impl Iterator<Item = (Self, &mut T)> {
+        let is_only = items.len() == 1;
+        let key = move |index| {
+            if is_only {
+                self.clone()
+            } else {
+                self.index(index)
+            }
+        };
+        (0..).map(key).zip(items)
+    }
+
     pub(super) fn mistake(&self, message: impl Into<String>, hint: impl Into<String>) -> Mistake {
         Mistake {
             key: self.clone(),
@@ -272,7 +285,12 @@ fn closest<'a>(wrong: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a 
 
     known
         .filter(|name| name.len().max(wrong.len()) <= LONGEST)
-        .map(|name| (strsim::jaro_winkler(wrong, name), name))
+        .map(|name| {
+            (
+                strsim::jaro_winkler(&wrong.to_lowercase(), &name.to_lowercase()),
+                name,
+            )
+        })
         .filter(|&(likeness, _)| likeness >= SIMILAR)
         .max_by(|one, other| one.0.total_cmp(&other.0))
         .map(|(_, name)| name)
@@ -330,6 +348,15 @@ fn example(key: &str) -> String {
         "arguments" => r#"["x", { name = "who", type = "u16" }]"#,
         "in" | "result" => r#""a""#,
         "only" | "ignore" => "{ x = 255 }",
+        "base" | "pointers" | "indices" => r#""enemies""#,
+        "list" => r#"{ first = "[head]", next = "[+6]" }"#,
+        "first" => r#""[head]""#,
+        "next" => r#""[+6]""#,
+        "live" => r#"{ indices = "in_use", length = "used" }"#,
+        "region" | "art" | "sensor" | "a_boxes" | "b_boxes" => "{ x = [0, 15], y = [0, 15] }",
+        "kind" => r#""solid""#,
+        "limit" => "{ min_x = 8, max_x = 136 }",
+        "cell" | "columns" | "rows" => "16",
         _ => return "the examples in docs/profiles.md".to_owned(),
     };
     format!("`{key} = {value}`")

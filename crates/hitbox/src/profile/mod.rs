@@ -1,20 +1,30 @@
 //! Profiles: a game's boxes and rules, as data. `docs/profiles.md` describes the format.
 
+pub(crate) mod address;
+pub(crate) mod boxes;
 mod check;
+pub(crate) mod document;
 mod error;
+#[expect(dead_code, reason = "zones are read, and not yet tracked")]
+pub(crate) mod level;
 pub(crate) mod notation;
 pub(crate) mod probe;
+pub(crate) mod roster;
 pub(crate) mod schema;
+mod text;
 pub(crate) mod value;
+pub(crate) mod visit;
 
 use bus::Cartridge;
+use symbols::Place;
 
+use address::Start;
+use document::Document;
 pub use error::ProfileError;
 use error::{Key, Mistake};
-use notation::Address;
-use schema::Document;
+use visit::Item;
 
-use crate::{BoxId, Location, Rect, Symbols};
+use crate::{BoxId, Rect, Symbols};
 
 /// A checked profile, with the text that it was read from.
 #[derive(Clone, Debug)]
@@ -28,14 +38,15 @@ pub struct Profile {
 
 impl Profile {
     /// The largest file that [`parse`](Self::parse) takes.
-    pub const MAX_BYTES: usize = 1 << 20;
+    pub const MAX_BYTES: usize = error::MAX_BYTES;
 
     /// Reads and checks a profile.
     pub fn parse(bytes: &[u8]) -> Result<Self, ProfileError> {
         if bytes.len() > Self::MAX_BYTES {
             return Err(ProfileError::too_large());
         }
-        let text = str::from_utf8(bytes).map_err(|error| ProfileError::not_utf8(bytes, error))?;
+        let typed = str::from_utf8(bytes).map_err(|error| ProfileError::not_utf8(bytes, error))?;
+        let text = &text::standard(typed);
         let mut document = toml::from_str(text).map_err(|error| match check::version_in(text) {
             Ok(()) => ProfileError::from_toml(text, &error),
             Err(mistake) => mistake.locate(text),
@@ -43,7 +54,7 @@ impl Profile {
         let boxes = check::document(&mut document).map_err(|mistake| mistake.locate(text))?;
         let (boxes, box_keys) = boxes.into_iter().unzip();
         Ok(Self {
-            text: text.to_owned(),
+            text: typed.to_owned(),
             document,
             boxes,
             box_keys,
@@ -71,7 +82,9 @@ impl Profile {
     pub fn fits(&self, cartridge: &Cartridge) -> bool {
         let when = &self.document.when;
         let title = cartridge.header().title.as_deref().unwrap_or_default();
-        when.title.as_deref().is_none_or(|wanted| wanted == title)
+        when.title
+            .as_deref()
+            .is_none_or(|wanted| wanted.eq_ignore_ascii_case(title))
             && when.rom.iter().all(|sum| sum.matches(cartridge.rom(), 0))
     }
 
@@ -86,50 +99,45 @@ impl Profile {
         if symbols.is_empty() {
             document.probes.0.clear();
         }
-        let mut uses = Vec::new();
-        document.visit_values(|key, value, _| {
-            uses.push((key.field("at"), value.at.clone()));
-            uses.extend(value.high.clone().map(|high| (key.field("high"), high)));
-        });
-        let sample_at = Key::root("timing").field("sample_at");
-        uses.extend(
-            document
-                .timing
-                .sample_at
-                .clone()
-                .map(|routine| (sample_at, routine)),
-        );
-        for (key, probe) in Key::root("probe").each(document.probes.iter()) {
-            uses.push((key.field("routine"), probe.routine.clone()));
-        }
-
         let mut reported = Vec::new();
         let mut warnings = Vec::new();
-        for (key, address) in &uses {
-            if let Address::Symbol { name, .. } = address
-                && self.resolve(address, symbols).is_none()
-                && !reported.contains(&name)
+        document.visit(&mut |key, item| {
+            if let Item::Address(address, _) | Item::Code(address) = item
+                && let Start::Symbol(name) = &address.root().start
+                && self.place_of(name, symbols).is_none()
+                && !reported.contains(name)
                 && warnings.len() < MOST_WARNINGS
             {
-                reported.push(name);
-                warnings.push(Mistake::missing_symbol(key, name, symbols).locate(&self.text));
+                reported.push(name.clone());
+                warnings.push(self.locate(Mistake::missing_symbol(key, name, symbols)));
             }
-        }
+        });
         warnings
     }
 
-    pub(crate) fn resolve(&self, address: &Address, symbols: &Symbols) -> Option<Location> {
-        match address {
-            Address::Fixed(location) => Some(*location),
-            Address::Symbol { name, offset } => {
-                let fallback = || self.document.symbols.get(name)?.location();
-                let Location { bank, address } = symbols.get(name).or_else(fallback)?;
-                Some(Location {
-                    bank,
-                    address: address.wrapping_add(*offset),
-                })
+    fn locate(&self, mistake: Mistake) -> ProfileError {
+        mistake.locate(&text::standard(&self.text))
+    }
+
+    fn place_of(&self, name: &str, symbols: &Symbols) -> Option<Place> {
+        symbols
+            .place(name)
+            .or_else(|| self.document.symbols.get(name)?.fixed())
+    }
+
+    /// Its tables, with an address in place of each symbol that is known.
+    pub(crate) fn resolved(&self, symbols: &Symbols) -> Document {
+        let mut document = self.document.clone();
+        document.visit(&mut |_, item| {
+            if let Item::Address(address, _) | Item::Code(address) = item
+                && let start = &mut address.root().start
+                && let Start::Symbol(name) = start
+                && let Some(place) = self.place_of(name, symbols)
+            {
+                *start = Start::Fixed(place);
             }
-        }
+        });
+        document
     }
 
     /// Where a box is written, such as `shapes.level[0]`. None if it is another profile's.
@@ -150,7 +158,7 @@ impl Profile {
         for ((axis, end), (old, new)) in places.into_iter().zip(changes) {
             // A number that stays keeps its spelling, which may be hex.
             if old != new {
-                let span = key.field(axis).index(end).find_in(&text).1;
+                let span = key.field(axis).index(end).find_in(&text::standard(&text)).1;
                 text.replace_range(span, &new.to_string());
             }
         }

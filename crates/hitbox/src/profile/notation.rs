@@ -10,7 +10,7 @@ use serde::de::{
 };
 use serde::{Deserialize, Deserializer};
 
-use crate::{Label, Location, Point, Rect};
+use crate::{Label, Point};
 
 /// The TOML types that a value may have. Serde's untagged enums would do this too, but they lose
 /// the line and the cause of an error.
@@ -76,7 +76,7 @@ macro_rules! deserialize_forms {
 }
 pub(crate) use deserialize_forms;
 
-deserialize_forms!(Name, Address, Run, Boxes);
+deserialize_forms!(Name, Run);
 
 /// A list, whose brackets may be left out around a single item.
 #[derive(Clone, Debug)]
@@ -152,6 +152,13 @@ pub(crate) struct Interval {
     pub last: i32,
 }
 
+#[expect(dead_code, reason = "zones are read, and not yet tracked")]
+impl Interval {
+    pub fn contains(self, number: i32) -> bool {
+        (self.first..=self.last).contains(&number)
+    }
+}
+
 impl TryFrom<Two> for Interval {
     type Error = String;
 
@@ -188,67 +195,13 @@ impl Forms for Name {
     }
 }
 
-/// A place in memory.
-#[derive(Clone, Debug)]
-pub(crate) enum Address {
-    Fixed(Location),
-    Symbol { name: String, offset: u16 },
-}
-
-impl Address {
-    pub fn location(&self) -> Option<Location> {
-        match self {
-            Self::Fixed(location) => Some(*location),
-            Self::Symbol { .. } => None,
-        }
-    }
-}
-
-impl Forms for Address {
-    const EXPECTED: &'static str = "an address from 0 to 0xFFFF, or a symbol";
-
-    fn integer<E: Error>(number: i64) -> Result<Self, E> {
-        match u16::try_from(number) {
-            Ok(address) => Ok(Self::Fixed(Location { bank: 0, address })),
-            Err(_) => Err(E::invalid_value(
-                Unexpected::Signed(number),
-                &Self::EXPECTED,
-            )),
-        }
-    }
-
-    fn text<E: Error>(text: &str) -> Result<Self, E> {
-        let invalid = || E::invalid_value(Unexpected::Str(text), &Self::EXPECTED);
-        let (base, offset) = text.split_once('+').unwrap_or((text, "0"));
-        let offset = number(offset)
-            .and_then(|n| u16::try_from(n).ok())
-            .ok_or_else(invalid)?;
-        let base = base.trim();
-        if let Some(address) = number(base) {
-            Self::integer(i64::from(address) + i64::from(offset))
-        } else if base.contains(':')
-            && let Ok(place) = symbols::Place::parse(base, &symbols::Symbols::default())
-        {
-            let Location { bank, address } = place.into();
-            let address = address.checked_add(offset).ok_or_else(invalid)?;
-            Ok(Self::Fixed(Location { bank, address }))
-        } else if base.starts_with(|c: char| c.is_alphabetic() || "_.@".contains(c))
-            && !base.contains(char::is_whitespace)
-        {
-            Ok(Self::Symbol {
-                name: base.to_owned(),
-                offset,
-            })
-        } else {
-            Err(invalid())
-        }
-    }
-}
-
 /// Reads decimal, or hex after `0x` or `$`.
 pub(crate) fn number(text: &str) -> Option<i32> {
     let text = text.trim();
-    match text.strip_prefix("0x").or_else(|| text.strip_prefix('$')) {
+    match ["0x", "0X", "$"]
+        .iter()
+        .find_map(|mark| text.strip_prefix(mark))
+    {
         Some(digits) => i32::from_str_radix(digits, 16).ok(),
         None => text.parse().ok(),
     }
@@ -311,48 +264,5 @@ impl Numbers {
 
     pub fn iter(&self) -> impl Iterator<Item = i32> {
         self.0.iter().flat_map(|run| run.0.clone())
-    }
-}
-
-/// A box as offsets from an entity's position.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a box")]
-pub(crate) struct Offsets {
-    x: Interval,
-    y: Interval,
-}
-
-impl From<Offsets> for Rect {
-    fn from(Offsets { x, y }: Offsets) -> Self {
-        Self::new(x.first, y.first, x.last, y.last)
-    }
-}
-
-/// Boxes written in place, or the name of some in `[shapes]`.
-#[derive(Clone, Debug)]
-pub(crate) enum Boxes {
-    Listed(Vec<Offsets>),
-    Shape(String),
-}
-
-impl Default for Boxes {
-    fn default() -> Self {
-        Self::Listed(Vec::new())
-    }
-}
-
-impl Forms for Boxes {
-    const EXPECTED: &'static str = "a box, a list of boxes, or the name of a shape";
-
-    fn text<E: Error>(name: &str) -> Result<Self, E> {
-        Ok(Self::Shape(name.to_owned()))
-    }
-
-    fn list<'de, D: Deserializer<'de>>(list: D) -> Result<Self, D::Error> {
-        Vec::deserialize(list).map(Self::Listed)
-    }
-
-    fn table<'de, D: Deserializer<'de>>(table: D) -> Result<Self, D::Error> {
-        Offsets::deserialize(table).map(|only| Self::Listed(vec![only]))
     }
 }

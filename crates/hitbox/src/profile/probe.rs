@@ -7,7 +7,8 @@ use bus::Registers;
 use serde::de::{Error, Unexpected};
 use serde::{Deserialize, Deserializer};
 
-use super::notation::{Address, Forms, List, Name, Numbers, Two, deserialize_forms, number};
+use super::address::Address;
+use super::notation::{Forms, List, Name, Numbers, Two, deserialize_forms, number};
 use super::schema::Selection;
 use super::value::{Tests, Type, Value};
 
@@ -21,7 +22,7 @@ pub(crate) const RETURN_ADDRESS_BYTES: u8 = 2;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table")]
-pub(crate) struct Probe {
+pub(crate) struct ProbeTable {
     pub routine: Address,
     pub convention: Option<Convention>,
     #[serde(default)]
@@ -33,8 +34,8 @@ pub(crate) struct Probe {
     pub ignore: List<Filter>,
     #[serde(default)]
     pub when: Tests,
-    pub a: Side,
-    pub b: Side,
+    pub a: Party,
+    pub b: Party,
 }
 
 /// Arguments by name, with the numbers that each must be among.
@@ -56,12 +57,12 @@ pub(crate) struct Argument {
     #[serde(default, rename = "type")]
     pub number_type: Type,
     #[serde(rename = "in")]
-    pub place: Option<Place>,
+    pub place: Option<Storage>,
 }
 
 /// Where a number is passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum Storage {
     A,
     B,
     C,
@@ -79,15 +80,15 @@ pub(crate) enum Place {
 /// Where a routine leaves its verdict.
 #[derive(Clone, Debug)]
 pub(crate) enum Outcome {
-    Register(Place),
+    Register(Storage),
     Flag { mask: u8, set: bool },
-    Memory(Value),
+    Memory(Box<Value>),
 }
 
 /// The entities that one side of a test may be, and the arguments that tell which it is.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(remote = "Self", deny_unknown_fields)]
-pub(crate) struct Side {
+pub(crate) struct Party {
     pub entity: Selection,
     pub pointer: Option<Name>,
     pub index: Option<Name>,
@@ -97,23 +98,23 @@ pub(crate) struct Side {
     pub offset: Two,
 }
 
-deserialize_forms!(Argument, Place, Outcome, Side);
+deserialize_forms!(Argument, Storage, Outcome, Party);
 
-impl Probe {
+impl ProbeTable {
     /// Where each argument is, under `sdcccall(1)` or else `sdcccall(0)`.
-    pub fn places(&self, uses_registers: bool) -> ArrayVec<Place, MAX_ARGUMENTS> {
+    pub fn places(&self, uses_registers: bool) -> ArrayVec<Storage, MAX_ARGUMENTS> {
         let mut places = ArrayVec::new();
         let mut offset = RETURN_ADDRESS_BYTES;
         for argument in self.arguments.iter() {
             let bytes = argument.number_type.bytes();
             let place = match (&places[..], bytes) {
-                ([] | [Place::De], 1) if uses_registers => Place::A,
-                ([] | [Place::A], 2) if uses_registers => Place::De,
-                ([Place::A], 1) if uses_registers => Place::E,
-                ([Place::De], 2) if uses_registers => Place::Bc,
+                ([] | [Storage::De], 1) if uses_registers => Storage::A,
+                ([] | [Storage::A], 2) if uses_registers => Storage::De,
+                ([Storage::A], 1) if uses_registers => Storage::E,
+                ([Storage::De], 2) if uses_registers => Storage::Bc,
                 _ => {
                     offset += bytes;
-                    Place::Stack(offset - bytes)
+                    Storage::Stack(offset - bytes)
                 }
             };
             places.push(place);
@@ -131,7 +132,7 @@ impl Probe {
     }
 }
 
-impl Place {
+impl Storage {
     pub fn is_pair(self) -> bool {
         matches!(self, Self::Bc | Self::De | Self::Hl)
     }
@@ -174,7 +175,7 @@ impl Place {
     }
 }
 
-impl Forms for Place {
+impl Forms for Storage {
     const EXPECTED: &'static str = r#"a register, a pair, or "sp+2" to "sp+32""#;
 
     fn text<E: Error>(text: &str) -> Result<Self, E> {
@@ -201,14 +202,14 @@ impl Forms for Outcome {
             "no-carry" => flag(CARRY, false),
             "zero" => flag(ZERO, true),
             "not-zero" => flag(ZERO, false),
-            name => Place::register(name)
+            name => Storage::register(name)
                 .map(Self::Register)
                 .ok_or_else(|| E::invalid_value(Unexpected::Str(text), &Self::EXPECTED)),
         }
     }
 
     fn table<'de, D: Deserializer<'de>>(table: D) -> Result<Self, D::Error> {
-        Value::table(table).map(Self::Memory)
+        Value::table(table).map(|test| Self::Memory(test.into()))
     }
 }
 
@@ -228,7 +229,7 @@ impl Forms for Argument {
     }
 }
 
-impl Side {
+impl Party {
     fn any_of(names: List<Name>) -> Self {
         let entity = Selection {
             names,
@@ -245,7 +246,7 @@ impl Side {
     }
 }
 
-impl Forms for Side {
+impl Forms for Party {
     const EXPECTED: &'static str = "a name, a list of names, or a table with `entity`";
 
     fn text<E: Error>(text: &str) -> Result<Self, E> {

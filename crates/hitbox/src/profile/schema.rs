@@ -1,86 +1,13 @@
-//! The tables of a profile, as serde reads them. Skipped fields are filled in by `check`.
-
-use std::collections::BTreeMap;
-use std::ops::Range;
+//! The `[[entity]]` and `[[pair]]` tables, as serde reads them. Skipped fields are filled in by `check`.
 
 use serde::Deserialize;
 
-use super::error::Key;
-use super::notation::{Address, Boxes, Interval, List, Name, Numbers, Two};
-use super::probe::{Outcome, Probe};
+use super::address::Address;
+use super::boxes::{Boxes, FixedArea};
+use super::notation::{Interval, List, Name, Numbers, Two};
+use super::roster::{Links, Live, Roster};
 use super::value::{Tests, Value};
-use crate::{Label, Point, Rect};
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Document {
-    pub version: u32,
-    pub name: Name,
-    #[serde(default)]
-    pub when: When,
-    #[serde(default)]
-    pub timing: Timing,
-    #[serde(default)]
-    pub symbols: BTreeMap<String, Address>,
-    #[serde(default)]
-    pub shapes: BTreeMap<String, Boxes>,
-    #[serde(default)]
-    pub camera: Camera,
-    #[serde(default, rename = "entity")]
-    pub entities: List<Kind>,
-    #[serde(default, rename = "pair")]
-    pub pairs: List<Pair>,
-    #[serde(default, rename = "probe")]
-    pub probes: List<Probe>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table")]
-pub(crate) struct When {
-    pub title: Option<String>,
-    pub rom: List<Checksum>,
-    pub vram: List<Checksum>,
-    pub ram: Tests,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table")]
-pub(crate) struct Checksum {
-    pub from: u32,
-    pub to: u32,
-    crc32: u32,
-}
-
-impl Checksum {
-    pub const VRAM: Range<u32> = 0x8000..0xA000;
-
-    /// Whether it holds for `memory`, whose first byte is at `start`.
-    pub fn matches(self, memory: &[u8], start: u32) -> bool {
-        let bytes = memory.get((self.from - start) as usize..=(self.to - start) as usize);
-        bytes.is_some_and(|bytes| crc32fast::hash(bytes) == self.crc32)
-    }
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table")]
-pub(crate) struct Timing {
-    pub sample: Option<Moment>,
-    pub sample_at: Option<Address>,
-    pub tick_frames: Interval,
-    pub drawn_last: Option<Name>,
-}
-
-impl Default for Timing {
-    fn default() -> Self {
-        let tick_frames = Interval { first: 1, last: 1 };
-        Self {
-            sample: None,
-            sample_at: None,
-            tick_frames,
-            drawn_last: None,
-        }
-    }
-}
+use crate::{Label, Point, Rect, Source};
 
 /// When memory is read for a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -95,18 +22,15 @@ pub(crate) enum Moment {
     Routine,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table")]
-pub(crate) struct Camera {
-    pub x: Option<Value>,
-    pub y: Option<Value>,
-}
-
 /// An `[[entity]]` table: one entity, or an array of them that are alike.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table")]
 pub(crate) struct Kind {
     pub name: Name,
+    /// The table whose members it takes some of.
+    pub of: Option<Name>,
+    pub only: Option<Numbers>,
+    pub address: Option<Address>,
     #[serde(default)]
     pub when: Tests,
     pub slots: Option<Numbers>,
@@ -121,23 +45,40 @@ pub(crate) struct Kind {
     pub camera: Option<bool>,
     pub count: Option<u16>,
     pub stride: Option<u16>,
+    pub base: Option<Address>,
+    pub pointers: Option<Address>,
+    pub list: Option<Links>,
+    pub live: Option<Live>,
     #[serde(default)]
     pub active: Tests,
-    #[serde(default)]
-    pub boxes: Boxes,
+    /// Whether a member is there only while it has art.
+    pub drawn: Option<bool>,
+    pub art: Option<List<FixedArea>>,
+    pub sample: Option<Moment>,
+    pub sample_at: Option<Address>,
+    pub source: Option<Source>,
+    pub estimated: Option<bool>,
+    pub boxes: Option<Boxes>,
     #[serde(default, rename = "pose")]
     pub poses: List<Pose>,
-    #[serde(default)]
-    pub mirror: Mirror,
-    #[serde(default)]
-    pub bounce: Bounce,
+    pub mirror: Option<Mirror>,
+    pub bounce: Option<Bounce>,
     pub max_step: Option<u16>,
-    /// The indexes of `boxes` among the profile's.
+    /// If its members come and go, a value that tells whether each is there, and where.
     #[serde(skip)]
-    pub box_ids: Range<usize>,
-    /// The bounds of all the boxes that it can have, mirrored or not.
+    pub first_byte: Option<Value>,
+    /// The index of the table that it is `of`.
+    #[serde(skip)]
+    pub parent: Option<usize>,
+    /// The tables that have the first pick of its members.
+    #[serde(skip)]
+    pub yields_to: Vec<usize>,
+    /// The bounds of all the fixed boxes that it can have, mirrored or not.
     #[serde(skip)]
     pub extent: Option<Rect>,
+    /// How far from its position a pair's own boxes or region can reach.
+    #[serde(skip)]
+    pub pair_reach: Option<i32>,
 }
 
 /// What gives an entity its position.
@@ -169,12 +110,38 @@ impl Kind {
         }
     }
 
-    /// How many entities it stands for.
-    pub fn members(&self) -> usize {
-        match self.objects {
+    /// The number of each entity that it stands for.
+    pub fn members(&self) -> impl Iterator<Item = usize> {
+        let count = match self.objects {
             Some(objects) => ppu::Object::SLOTS / usize::from(objects),
             None => self.count.unwrap_or(1).into(),
+        };
+        (0..count).filter(|&number| self.may_have(number))
+    }
+
+    pub fn may_have(&self, member: usize) -> bool {
+        self.only
+            .as_ref()
+            .is_none_or(|only| only.contains(member as i32))
+    }
+
+    pub fn roster(&self) -> Roster {
+        Roster {
+            count: self.count,
+            stride: self.stride,
+            base: self.base.clone(),
+            pointers: self.pointers.clone(),
+            list: self.list.clone(),
+            live: self.live.clone(),
         }
+    }
+
+    /// The sizes to reflect across, for a member that is flipped in x and y as given.
+    pub fn mirror_sizes(&self, [x, y]: [bool; 2]) -> [Option<i32>; 2] {
+        let Some(mirror) = &self.mirror else {
+            return [None; 2];
+        };
+        [mirror.width.filter(|_| x), mirror.height.filter(|_| y)].map(|size| size.map(i32::from))
     }
 
     pub fn offset(&self) -> Point {
@@ -193,10 +160,17 @@ impl Kind {
         self.poses.get(usize::from(index?))
     }
 
-    pub fn boxes_in(&self, pose: Option<u8>) -> Range<usize> {
+    pub fn boxes_in(&self, pose: Option<u8>) -> Option<&Boxes> {
         self.pose(pose)
-            .map_or(&self.box_ids, |pose| &pose.box_ids)
-            .clone()
+            .map(|pose| &pose.boxes)
+            .or(self.boxes.as_ref())
+    }
+
+    /// Where its objects lie, if the profile says.
+    pub fn art_in(&self, pose: Option<u8>) -> Option<&[FixedArea]> {
+        self.pose(pose)
+            .and_then(|pose| pose.art.as_deref())
+            .or(self.art.as_deref())
     }
 }
 
@@ -210,8 +184,7 @@ pub(crate) struct Pose {
     #[serde(default)]
     pub when: Tests,
     pub boxes: Boxes,
-    #[serde(skip)]
-    pub box_ids: Range<usize>,
+    pub art: Option<List<FixedArea>>,
     /// Its name, or failing that its number.
     #[serde(skip)]
     pub label: Label,
@@ -224,13 +197,6 @@ pub(crate) struct Mirror {
     pub height: Option<u8>,
     pub x_when: Tests,
     pub y_when: Tests,
-}
-
-impl Mirror {
-    /// The sizes to reflect across, for an entity that is flipped in x and y as given.
-    pub fn sizes(&self, [x, y]: [bool; 2]) -> [Option<i32>; 2] {
-        [self.width.filter(|_| x), self.height.filter(|_| y)].map(|size| size.map(i32::from))
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -262,7 +228,7 @@ impl Bounce {
 #[serde(transparent)]
 pub(crate) struct Selection {
     pub names: List<Name>,
-    /// Indexes into [`Document::entities`], in the order named.
+    /// Indexes of entity tables, in the order named.
     #[serde(skip)]
     pub kinds: Vec<usize>,
 }
@@ -276,71 +242,26 @@ pub(crate) struct Pair {
     pub when: Tests,
     pub edges_count: Option<bool>,
     pub previous: Option<Name>,
+    #[serde(default)]
+    pub a_pose: List<Name>,
+    #[serde(default)]
+    pub b_pose: List<Name>,
+    pub shares: Option<Shares>,
+    pub a_boxes: Option<Boxes>,
+    pub b_boxes: Option<Boxes>,
+    /// The positions of `b`, seen from `a`, that are a hit.
+    pub region: Option<List<FixedArea>>,
+    /// No hit if their positions are further apart than this on an axis.
+    pub within: Option<u16>,
+    /// Where the game tests it.
+    #[serde(default)]
+    pub test: List<Address>,
 }
 
-/// How many of a value there are, and how far apart unless it says otherwise.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Array {
-    pub members: usize,
-    pub stride: Option<u16>,
-}
-
-impl Document {
-    /// Calls `visit` on every value.
-    pub fn visit_values(&mut self, mut visit: impl FnMut(&Key, &mut Value, Array)) {
-        const SINGLE: Array = Array {
-            members: 1,
-            stride: None,
-        };
-        let mut visit_all = |key: Key, values: &mut [Value], array| match values {
-            [only] => visit(&key, only, array),
-            _ => key
-                .each(values.iter_mut())
-                .for_each(|(key, value)| visit(&key, value, array)),
-        };
-
-        visit_all(Key::root("when").field("ram"), &mut self.when.ram.0, SINGLE);
-        visit_all(
-            Key::root("camera").field("x"),
-            self.camera.x.as_mut_slice(),
-            SINGLE,
-        );
-        visit_all(
-            Key::root("camera").field("y"),
-            self.camera.y.as_mut_slice(),
-            SINGLE,
-        );
-        for (key, kind) in Key::root("entity").each(self.entities.0.iter_mut()) {
-            let array = Array {
-                members: kind.count.unwrap_or(1).into(),
-                stride: kind.stride,
-            };
-            visit_all(key.field("when"), &mut kind.when.0, SINGLE);
-            visit_all(key.field("x"), kind.x.as_mut_slice(), array);
-            visit_all(key.field("y"), kind.y.as_mut_slice(), array);
-            visit_all(key.field("active"), &mut kind.active.0, array);
-            visit_all(
-                key.field("mirror").field("x_when"),
-                &mut kind.mirror.x_when.0,
-                array,
-            );
-            visit_all(
-                key.field("mirror").field("y_when"),
-                &mut kind.mirror.y_when.0,
-                array,
-            );
-            for (key, pose) in key.field("pose").each(kind.poses.0.iter_mut()) {
-                visit_all(key.field("when"), &mut pose.when.0, array);
-            }
-        }
-        for (key, pair) in Key::root("pair").each(self.pairs.0.iter_mut()) {
-            visit_all(key.field("when"), &mut pair.when.0, SINGLE);
-        }
-        for (key, probe) in Key::root("probe").each(self.probes.0.iter_mut()) {
-            visit_all(key.field("when"), &mut probe.when.0, SINGLE);
-            if let Some(Outcome::Memory(test)) = &mut probe.result {
-                visit_all(key.field("result"), std::slice::from_mut(test), SINGLE);
-            }
-        }
-    }
+/// A value of each of a pair, which must have a bit in common.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table")]
+pub(crate) struct Shares {
+    pub a: Value,
+    pub b: Value,
 }

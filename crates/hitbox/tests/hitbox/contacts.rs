@@ -187,12 +187,15 @@ fn the_log_line_is_the_scene_as_json() {
                   {"entity": "ball", "x1": 2, "y1": 105, "x2": 9, "y2": 112}],
         "contacts": [{"a": "ball", "b": "bat", "box": true, "pixel": true, "hit": true, "game": null}],
         "tunnels": [],
+        "entities": [
+            {"name": "bat", "slots": [0], "x": -3, "y": 100, "dx": 0, "dy": 0, "source": "profile"},
+            {"name": "ball", "slots": [1], "x": 2, "y": 105, "dx": 0, "dy": 0, "source": "profile"}],
     });
     assert_eq!(
         serde_json::from_str::<serde_json::Value>(&line).unwrap(),
         expected
     );
 
-    let empty = r#"{"frame":7,"profile":null,"objects":[],"boxes":[],"contacts":[],"tunnels":[]}"#;
+    let empty = r#"{"frame":7,"profile":null,"objects":[],"boxes":[],"contacts":[],"tunnels":[],"entities":[]}"#;
     assert_eq!(Rig::without_profile().log_line().trim_end(), empty);
 }

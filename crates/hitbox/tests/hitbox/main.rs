@@ -1,13 +1,16 @@
 //! The crate through its public interface, on a real machine.
 
 mod anchors;
+mod art;
 mod audit;
 mod contacts;
 mod fuzz;
 mod grouping;
 mod history;
+mod members;
 mod probes;
 mod profile_text;
+mod reach;
 mod recordings;
 mod released;
 mod rig;

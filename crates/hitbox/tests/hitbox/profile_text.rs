@@ -161,6 +161,28 @@ fn a_mistake_gives_its_line_key_and_a_hint() {
 }
 
 #[test]
+fn any_line_end_and_letter_case_give_the_same_profile() {
+    let typed = "Version = 1\rNAME = 'Mine'\r[When]\rTitle = 'rig'\r[Symbols]\rHeroX = 0XC100\r\
+                 [[Entity]]\rName = 'Hero'\rCamera = FALSE\rX = { At = 'HeroX', Type = 'I8' }\r\
+                 Boxes = { X = [0, 3], Y = [0, 3] }\r";
+    let mut rig = Rig::build(vec![Profile::parse(typed.as_bytes()).unwrap()], &[]);
+    rig.set(0xC100, &[0xFE]);
+    let scene = rig.show();
+    assert_eq!(crate::rig::boxes(scene, "Hero"), [[-2, 0, 1, 3]]);
+    let id = scene.boxes[0].source.unwrap();
+    let edited = rig
+        .tracker
+        .profile()
+        .unwrap()
+        .with_box(id, Rect::new(0, 0, 5, 3));
+    assert_eq!(
+        edited.unwrap().text(),
+        typed.replace("X = [0, 3]", "X = [0, 5]")
+    );
+    assert_eq!(error(&typed.replace("Camera", "Kamera")).line, 9);
+}
+
+#[test]
 fn what_is_missing_is_named_at_its_table() {
     assert_eq!(error("").key, "version");
     assert_eq!(error("version = 1\nname = 'a'").key, "entity");

@@ -1,23 +1,120 @@
-//! Checks an `[[entity]]` table: its anchor, poses and boxes.
-
-use std::collections::BTreeMap;
-use std::ops::Range;
+//! Checks the `[[entity]]` tables: their members, anchors, poses and boxes.
 
 use ppu::Object;
 
-use super::{Checked, at_most, require};
-use crate::profile::error::{Key, suggest};
-use crate::profile::notation::{Boxes, Numbers};
+use super::boxes::{BoxTable, offsets};
+use super::{Checked, MAX_VALUES, at_most, known, moment, require, roster, tiles};
+use crate::profile::error::Key;
+use crate::profile::notation::Name;
+use crate::profile::roster::MAX_MEMBERS;
 use crate::profile::schema::{Anchor, Kind, Origin};
 use crate::scene::{mirror, numbered};
 use crate::{Point, Rect};
 
 const MAX_POSES: usize = 256;
-const MAX_BOXES: usize = 32;
-const MAX_EDGE: i32 = 1024;
-const TILES: usize = 256;
+/// A table that is `of` another gets a copy of its keys, so their number bounds the memory taken.
+const MAX_SUBKINDS: usize = 64;
 
-pub(super) fn anchor(key: &Key, kind: &Kind) -> Checked {
+pub(super) fn entities(kinds: &mut [Kind], boxes: &mut BoxTable) -> Checked {
+    let (mut members, mut subkinds, mut values) = (0, 0, 0);
+    for index in 0..kinds.len() {
+        let key = Key::root("entity").index(index);
+        let (earlier, [kind, ..]) = kinds.split_at_mut(index) else {
+            break;
+        };
+        subkinds += usize::from(kind.of.is_some());
+        at_most(subkinds, MAX_SUBKINDS, "tables with `of`", &key.field("of"))?;
+        descend(&key, kind, earlier)?;
+        values += kind.count_values();
+        at_most(values, MAX_VALUES, "values", &key)?;
+        anchor(&key, kind)?;
+        roster(&key, &kind.roster())?;
+        moment(&key, kind.sample, kind.sample_at.as_ref())?;
+        members += kind.members().count();
+        at_most(members, MAX_MEMBERS, "entities", &key.field("count"))?;
+        poses(&key, kind, boxes)?;
+    }
+    Ok(())
+}
+
+/// Joins a table to the one among `earlier` that it is `of`.
+fn descend(key: &Key, kind: &mut Kind, earlier: &mut [Kind]) -> Checked {
+    let Some(name) = kind.of else {
+        let picks = kind.only.is_some() || kind.address.is_some();
+        return require(
+            !picks,
+            key,
+            "`only` and `address` pick from another table",
+            "add `of`",
+        );
+    };
+    let can_be_parent = |table: &Kind| table.of.is_none() && table.objects.is_none();
+    let Some(index) = earlier
+        .iter()
+        .rposition(|it| it.name == name && can_be_parent(it))
+    else {
+        let names: Vec<Name> = earlier
+            .iter()
+            .filter(|it| can_be_parent(it))
+            .map(|it| it.name)
+            .collect();
+        return known(
+            &key.field("of"),
+            kind.of,
+            "earlier entity with members of its own",
+            &names,
+        );
+    };
+    let own = kind.roster();
+    require(
+        own.count.is_none() && own.stride.is_none() && !own.varies() && kind.objects.is_none(),
+        &key.field("of"),
+        "its members are those of the other table",
+        "remove `count`, `stride`, `base`, `pointers`, `list`, `live` and `objects`",
+    )?;
+    let own_index = earlier.len();
+    let parent = &mut earlier[index];
+    require(
+        kind.only
+            .as_ref()
+            .is_none_or(|only| only.are_below(parent.roster().len())),
+        &key.field("only"),
+        "no such member",
+        "members are numbered from 0",
+    )?;
+    require(
+        kind.address.is_none() || parent.roster().gives_addresses(),
+        &key.field("address"),
+        "the members have no addresses",
+        "use `only`",
+    )?;
+    inherit(kind, parent);
+    (kind.parent, kind.yields_to) = (Some(index), parent.yields_to.clone());
+    parent.yields_to.push(own_index);
+    Ok(())
+}
+
+fn inherit(kind: &mut Kind, parent: &Kind) {
+    macro_rules! unless_given {
+        ($($key:ident),+) => {$( kind.$key = kind.$key.take().or_else(|| parent.$key.clone()); )+};
+    }
+    unless_given!(
+        count, stride, base, pointers, list, live, slots, tiles, anchor, parked, x, y
+    );
+    unless_given!(
+        offset, camera, drawn, art, source, estimated, mirror, bounce, max_step
+    );
+    if kind.sample.is_none() && kind.sample_at.is_none() {
+        unless_given!(sample, sample_at);
+    }
+    if kind.boxes.is_none() && kind.poses.is_empty() {
+        (kind.boxes, kind.poses) = (parent.boxes.clone(), parent.poses.clone());
+    }
+    kind.when.0.extend_from_slice(&parent.when);
+    kind.active.0.extend_from_slice(&parent.active);
+}
+
+fn anchor(key: &Key, kind: &Kind) -> Checked {
     let need = |holds, name, message, hint| require(holds, &key.field(name), message, hint);
     let anchor = kind.anchor();
     let is_placed = kind.x.is_some() || kind.y.is_some() || kind.offset.is_some();
@@ -30,17 +127,10 @@ pub(super) fn anchor(key: &Key, kind: &Kind) -> Checked {
     )?;
     tiles(key, kind.tiles.as_ref())?;
     need(
-        kind.count != Some(0),
-        "count",
-        "an array cannot be empty",
-        "count at least 1",
-    )?;
-    let is_strided = kind.stride.is_none() || kind.count.is_some();
-    need(
-        is_strided,
-        "stride",
-        "only an array has a stride",
-        "add `count`",
+        kind.drawn != Some(true) || kind.x.is_some() || kind.y.is_some(),
+        "drawn",
+        "this needs a position from `x` and `y`",
+        "remove `drawn`",
     )?;
     let has_origin = kind.anchor.is_none() || anchor == Anchor::Slots;
     need(
@@ -109,18 +199,11 @@ pub(super) fn anchor(key: &Key, kind: &Kind) -> Checked {
     Ok(())
 }
 
-fn tiles(owner: &Key, tiles: Option<&Numbers>) -> Checked {
-    let exist = tiles.is_none_or(|tiles| tiles.are_below(TILES));
-    require(
-        exist,
-        &owner.field("tiles"),
-        "no such tile",
-        "tiles go from 0 to 255",
-    )
-}
-
-pub(super) fn poses(key: &Key, kind: &mut Kind, boxes: &mut BoxTable) -> Checked {
-    kind.box_ids = boxes.add(&key.field("boxes"), &kind.boxes)?;
+fn poses(key: &Key, kind: &mut Kind, boxes: &mut BoxTable) -> Checked {
+    if let Some(own) = &mut kind.boxes {
+        boxes.add(&key.field("boxes"), own)?;
+    }
+    offsets(key.field("art"), kind.art.as_deref().unwrap_or_default())?;
     at_most(
         kind.poses.len(),
         MAX_POSES,
@@ -130,75 +213,20 @@ pub(super) fn poses(key: &Key, kind: &mut Kind, boxes: &mut BoxTable) -> Checked
     for (index, (key, pose)) in key.field("pose").each(kind.poses.0.iter_mut()).enumerate() {
         pose.label = pose.name.map_or_else(|| numbered("", index), |name| name.0);
         tiles(&key, pose.tiles.as_ref())?;
-        pose.box_ids = boxes.add(&key.field("boxes"), &pose.boxes)?;
+        offsets(key.field("art"), pose.art.as_deref().unwrap_or_default())?;
+        boxes.add(&key.field("boxes"), &mut pose.boxes)?;
     }
-    let ids = kind
-        .poses
-        .iter()
-        .flat_map(|pose| pose.box_ids.clone())
-        .chain(kind.box_ids.clone());
-    let extent = Rect::around(ids.map(|id| boxes.all[id].0));
-    kind.extent = extent.map(|rect| rect.union(mirror(rect, kind.mirror.sizes([true; 2]))));
+    let all = kind.poses.iter().map(|pose| &pose.boxes).chain(&kind.boxes);
+    let extent = Rect::around(all.flat_map(|it| it.ids()).map(|id| boxes.all[id].0));
+    kind.extent = extent.map(|rect| rect.union(mirror(rect, kind.mirror_sizes([true; 2]))));
 
-    let mirror = &kind.mirror;
     require(
-        (mirror.x_when.is_empty() || mirror.width.is_some())
-            && (mirror.y_when.is_empty() || mirror.height.is_some()),
+        kind.mirror.as_ref().is_none_or(|mirror| {
+            (mirror.x_when.is_empty() || mirror.width.is_some())
+                && (mirror.y_when.is_empty() || mirror.height.is_some())
+        }),
         &key.field("mirror"),
         "there is no size to mirror across",
         "`x_when` needs `width`, and `y_when` needs `height`",
     )
-}
-
-/// Every box in a profile, and which of them each shape names.
-#[derive(Default)]
-pub(super) struct BoxTable {
-    pub all: Vec<(Rect, Key)>,
-    shapes: BTreeMap<String, Range<usize>>,
-}
-
-impl BoxTable {
-    pub fn with_shapes(shapes: &BTreeMap<String, Boxes>) -> Checked<Self> {
-        let mut boxes = Self::default();
-        for (name, shape) in shapes {
-            let key = Key::root("shapes").field(name);
-            let is_listed = matches!(shape, Boxes::Listed(_));
-            require(
-                is_listed,
-                &key,
-                "a shape cannot name another",
-                "list its boxes here",
-            )?;
-            let ids = boxes.add(&key, shape)?;
-            boxes.shapes.insert(name.clone(), ids);
-        }
-        Ok(boxes)
-    }
-
-    fn add(&mut self, key: &Key, boxes: &Boxes) -> Checked<Range<usize>> {
-        let listed = match boxes {
-            Boxes::Listed(listed) => listed,
-            Boxes::Shape(name) => {
-                return self.shapes.get(name).cloned().ok_or_else(|| {
-                    let hint = suggest(name, self.shapes.keys().map(String::as_str));
-                    key.mistake(format!("no shape is called `{name}`"), hint)
-                });
-            }
-        };
-        at_most(listed.len(), MAX_BOXES, "boxes", key)?;
-        let allowed = Rect::default().grown(MAX_EDGE);
-        let hint = format!("offsets from the entity's position go up to ±{MAX_EDGE}");
-        let first = self.all.len();
-        for (key, &offsets) in key.clone().each(listed.iter()) {
-            let rect = Rect::from(offsets);
-            require(
-                allowed.union(rect) == allowed,
-                &key,
-                "this box is too far out",
-                &hint,
-            )?;
-            self.all.push((rect, key));
-        }
-        Ok(first..self.all.len())
-    }
 }

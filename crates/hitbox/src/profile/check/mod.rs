@@ -1,20 +1,25 @@
 //! What serde cannot check: limits, keys that depend on each other, and names that must exist.
 
+mod boxes;
 mod entity;
+mod level;
+mod pair;
 mod probe;
 
 use serde::Deserialize;
 
-use self::entity::{BoxTable, anchor, poses};
-use self::probe::probe;
+use self::boxes::BoxTable;
+use super::address::Address;
+use super::document::{Checksum, Document};
 use super::error::{Key, Mistake, suggest};
-use super::notation::Name;
-use super::schema::{Checksum, Document, Selection};
+use super::notation::{Name, Numbers};
+use super::roster::{MAX_MEMBERS, Roster};
+use super::schema::{Moment, Selection};
 use super::value::Value;
+use super::visit::{Item, Owner};
 use crate::Rect;
 
 const VERSION: u32 = 1;
-const MAX_ENTITIES: usize = 512;
 const MAX_PAIRS: usize = 256;
 const MAX_PROBES: usize = 64;
 const MAX_CHECKSUMS: usize = 16;
@@ -45,23 +50,16 @@ fn version(version: u32) -> Checked {
 pub(super) fn document(document: &mut Document) -> Checked<Vec<(Rect, Key)>> {
     version(document.version)?;
     conditions(document)?;
-    let mut boxes = BoxTable::with_shapes(&document.shapes)?;
+    let mut boxes = BoxTable::with_shapes(&mut document.shapes)?;
 
     let hint = "add an [[entity]] with a name, slots and boxes";
     require(
-        !document.entities.is_empty(),
+        !document.entities.is_empty() || !document.zones.is_empty(),
         &Key::root("entity"),
         "there are no entities",
         hint,
     )?;
-    let mut members = 0;
-    for (key, kind) in Key::root("entity").each(document.entities.0.iter_mut()) {
-        anchor(&key, kind)?;
-        members += kind.members();
-        at_most(members, MAX_ENTITIES, "entities", &key.field("count"))?;
-        poses(&key, kind, &mut boxes)?;
-    }
-    values(document)?;
+    entity::entities(&mut document.entities.0, &mut boxes)?;
 
     let names: Vec<Name> = document.entities.iter().map(|kind| kind.name).collect();
     timing(document, &names)?;
@@ -71,17 +69,10 @@ pub(super) fn document(document: &mut Document) -> Checked<Vec<(Rect, Key)>> {
         "pairs",
         &Key::root("pair").index(MAX_PAIRS),
     )?;
-    for (key, pair) in Key::root("pair").each(document.pairs.0.iter_mut()) {
-        select(&key.field("a"), &mut pair.a, &names)?;
-        select(&key.field("b"), &mut pair.b, &names)?;
-        let sides = [&pair.a.names[..], &pair.b.names[..]].concat();
-        known(
-            &key.field("previous"),
-            pair.previous,
-            "entity of this pair",
-            &sides,
-        )?;
+    for (key, table) in Key::root("pair").each(document.pairs.0.iter_mut()) {
+        pair::pair(&key, table, &mut document.entities.0, &mut boxes)?;
     }
+    level::level(document, &names)?;
     at_most(
         document.probes.len(),
         MAX_PROBES,
@@ -89,8 +80,9 @@ pub(super) fn document(document: &mut Document) -> Checked<Vec<(Rect, Key)>> {
         &Key::root("probe").index(MAX_PROBES),
     )?;
     for (key, table) in Key::root("probe").each(document.probes.0.iter_mut()) {
-        probe(&key, table, &names)?;
+        probe::probe(&key, table, &names)?;
     }
+    values(document)?;
     Ok(boxes.all)
 }
 
@@ -148,7 +140,7 @@ fn conditions(document: &Document) -> Checked {
     document.symbols.iter().try_for_each(|(name, address)| {
         let key = Key::root("symbols").field(name);
         require(
-            address.location().is_some(),
+            address.fixed().is_some(),
             &key,
             "this is no number",
             "write it like 0xC0A0",
@@ -158,11 +150,16 @@ fn conditions(document: &Document) -> Checked {
 
 fn timing(document: &Document, names: &[Name]) -> Checked {
     let (key, timing) = (Key::root("timing"), &document.timing);
+    moment(&key, timing.sample, timing.sample_at.as_ref())?;
+    let (camera_key, camera) = (Key::root("camera"), &document.camera);
+    moment(&camera_key, camera.sample, camera.sample_at.as_ref())?;
     require(
-        timing.sample.is_none() || timing.sample_at.is_none(),
-        &key.field("sample_at"),
-        "`sample` and `sample_at` both say when to read RAM",
-        "keep one of them",
+        camera
+            .line
+            .is_none_or(|line| usize::from(line) < ppu::HEIGHT),
+        &camera_key.field("line"),
+        "no such line",
+        "lines go from 0 to 143",
     )?;
     require(
         timing.tick_frames.first >= 1 && timing.tick_frames.last <= MAX_TICK_FRAMES,
@@ -173,13 +170,102 @@ fn timing(document: &Document, names: &[Name]) -> Checked {
     known(&key.field("drawn_last"), timing.drawn_last, "entity", names)
 }
 
+fn moment(owner: &Key, sample: Option<Moment>, sample_at: Option<&Address>) -> Checked {
+    require(
+        sample.is_none() || sample_at.is_none(),
+        &owner.field("sample_at"),
+        "`sample` and `sample_at` both say when to read RAM",
+        "keep one of them",
+    )
+}
+
+fn tiles(owner: &Key, tiles: Option<&Numbers>) -> Checked {
+    const TILES: usize = 256;
+    let exist = tiles.is_none_or(|tiles| tiles.are_below(TILES));
+    require(
+        exist,
+        &owner.field("tiles"),
+        "no such tile",
+        "tiles go from 0 to 255",
+    )
+}
+
+fn roster(owner: &Key, roster: &Roster) -> Checked {
+    let need = |holds, name, message, hint| require(holds, &owner.field(name), message, hint);
+    let is_array = roster.count.is_some();
+    need(
+        roster.count != Some(0),
+        "count",
+        "an array cannot be empty",
+        "count at least 1",
+    )?;
+    for (name, is_given) in [
+        ("stride", roster.stride.is_some()),
+        ("pointers", roster.pointers.is_some()),
+        ("list", roster.list.is_some()),
+        ("live", roster.live.is_some()),
+    ] {
+        need(
+            is_array || !is_given,
+            name,
+            "only an array has this",
+            "add `count`",
+        )?;
+    }
+    need(
+        roster.base.is_none() || !is_array || roster.stride.is_some_and(|stride| stride > 0),
+        "base",
+        "the size of a member is not known",
+        "add `stride`",
+    )?;
+    need(
+        roster.list.is_none() || (roster.pointers.is_none() && roster.live.is_none()),
+        "list",
+        "a list says by itself which members there are",
+        "remove `pointers` and `live`",
+    )?;
+    need(
+        roster.live.as_ref().is_none_or(|live| {
+            live.indices.is_some() || (live.length.is_some() && live.end.is_none())
+        }),
+        "live",
+        "this does not say which members there are",
+        "give `indices`, `length` or both",
+    )
+}
+
 fn values(document: &mut Document) -> Checked {
-    let mut outcome = Ok(());
+    let entities: Vec<Roster> = document.entities.iter().map(|kind| kind.roster()).collect();
+    let zones: Vec<Roster> = document.zones.iter().map(|zone| zone.roster()).collect();
+    let single = Roster::default();
+    let roster_of = |owner| match owner {
+        Owner::Game | Owner::Camera => &single,
+        Owner::Entity(index) => &entities[index],
+        Owner::Zone(index) => &zones[index],
+    };
     let mut count = 0;
-    document.visit_values(|key, table, array| {
-        count += array.members;
+    let mut check = |key: &Key, item: Item<'_>| match item {
+        Item::Value(table, owner) => {
+            count += roster_of(owner).len();
+            value(key, table).and_then(|()| at_most(count, MAX_VALUES, "values", key))
+        }
+        Item::Address(address, owner) => require(
+            !address.is_relative() || roster_of(owner).gives_addresses(),
+            key,
+            "there is no member here to count this address from",
+            "give the whole address, or give the entity `base`, `pointers` or `list`",
+        ),
+        Item::Code(address) => require(
+            address.is_direct(),
+            key,
+            "code cannot be reached through a member or a pointer",
+            "give its address or its symbol",
+        ),
+    };
+    let mut outcome = Ok(());
+    document.visit(&mut |key, item| {
         if outcome.is_ok() {
-            outcome = value(key, table).and_then(|()| at_most(count, MAX_VALUES, "values", key));
+            outcome = check(key, item);
         }
     });
     outcome
@@ -207,7 +293,7 @@ fn select(key: &Key, selection: &mut Selection, names: &[Name]) -> Checked {
         "this list is empty",
         "name an entity",
     )?;
-    at_most(selection.names.len(), MAX_ENTITIES, "entities", key)?;
+    at_most(selection.names.len(), MAX_MEMBERS, "entities", key)?;
     for (at, &name) in selection.names.iter().enumerate() {
         known(key, Some(name), "entity", names)?;
         let is_new = !selection.names[..at].contains(&name);

@@ -3,11 +3,11 @@
 use super::{Checked, at_most, known, require, select};
 use crate::profile::error::{Key, suggest};
 use crate::profile::notation::Name;
-use crate::profile::probe::{Convention, MAX_ARGUMENTS, Probe, Side};
+use crate::profile::probe::{Convention, MAX_ARGUMENTS, Party, ProbeTable};
 
 const MAX_FILTERS: usize = 64;
 
-pub(super) fn probe(key: &Key, probe: &mut Probe, entities: &[Name]) -> Checked {
+pub(super) fn probe(key: &Key, probe: &mut ProbeTable, entities: &[Name]) -> Checked {
     const CONVENTIONS: &str = r#"add `convention = "sdcccall1"` or `"sdcccall0"`"#;
     /// `sdcccall(1)` has this many in registers, so only a further one shows who pops the stack.
     const REGISTER_ARGUMENTS: usize = 2;
@@ -73,7 +73,7 @@ pub(super) fn probe(key: &Key, probe: &mut Probe, entities: &[Name]) -> Checked 
     side(&key.field("b"), &mut probe.b, entities, &names)
 }
 
-fn side(key: &Key, side: &mut Side, entities: &[Name], arguments: &[Name]) -> Checked {
+fn side(key: &Key, side: &mut Party, entities: &[Name], arguments: &[Name]) -> Checked {
     select(key, &mut side.entity, entities)?;
     let clues = [
         ("pointer", side.pointer),

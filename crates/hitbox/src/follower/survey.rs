@@ -5,9 +5,11 @@ use ppu::{DrawnObject, Frame, Object};
 
 use super::binding::{Binding, Member, Slots};
 use super::ticks::{Sighting, Track};
+use crate::profile::boxes::Boxes;
 use crate::profile::schema::{Anchor, Kind, Origin, Pose};
-use crate::profile::value::{Tests, Value};
-use crate::{Point, Rect};
+use crate::profile::value::{Sample, Tests, Value};
+use crate::scene::mirror;
+use crate::{BoxId, Point, Rect};
 
 /// Games hide an object at an OAM x of 0, or somewhere past this. One that has only just left
 /// the screen, at 168, is still in play.
@@ -16,7 +18,7 @@ const PARKED_X: u8 = 200;
 const LARGEST_ART: i32 = 96;
 
 /// An entity's position, and its first object with that object's slot.
-type Place = (Point, Option<(u8, Object)>);
+type Spot = (Point, Option<(u8, Object)>);
 
 /// One picture, as a profile sees it.
 pub(super) struct Survey<'a> {
@@ -24,12 +26,13 @@ pub(super) struct Survey<'a> {
     pub frame: &'a Frame,
     /// The frame's objects, in the scene's order.
     pub objects: &'a [DrawnObject],
-    pub sample: &'a [u8],
+    pub sample: &'a Sample,
 }
 
 impl Survey<'_> {
-    /// Sets what is `drawn` of each track, and the member that each object is the art of.
-    pub fn locate(&self, tracks: &mut [Track], owners: &mut Vec<Option<usize>>) {
+    /// Sets what is `drawn` of each track, and the member that each object is the art of if
+    /// the profile names it. True if there may be entities in memory, whose art is still to find.
+    pub fn locate(&self, tracks: &mut [Track], owners: &mut Vec<Option<usize>>) -> bool {
         owners.clear();
         owners.resize(self.objects.len(), None);
         let mut has_memory_anchors = false;
@@ -54,14 +57,32 @@ impl Survey<'_> {
             }
             first += members.len();
         }
-        if has_memory_anchors {
-            self.share_out_art(tracks, owners);
-        }
+        has_memory_anchors
     }
 
-    fn place(&self, member: &Member, id: usize, owners: &mut [Option<usize>]) -> Option<Place> {
+    /// Whether a table wants the member with this number, leaving aside those that pick before it.
+    fn wants(&self, kind: &Kind, number: usize) -> bool {
+        let is_listed = kind.first_byte.as_ref().is_none_or(|first| {
+            let wanted = kind
+                .address
+                .as_ref()
+                .map(|it| it.fixed().map(|place| place.address));
+            let address = first.address_in(self.sample, number);
+            address.is_some() && wanted.is_none_or(|wanted| wanted == address)
+        });
+        is_listed && kind.may_have(number) && kind.active.pass(self.sample, number)
+    }
+
+    fn place(&self, member: &Member, id: usize, owners: &mut [Option<usize>]) -> Option<Spot> {
         let kind = self.binding.kind_of(member);
-        if !kind.active.pass(self.sample, member.index) {
+        let mut rivals = kind
+            .yields_to
+            .iter()
+            .map(|&it| &self.binding.document().entities[it]);
+        if !self.wants(kind, member.index)
+            || rivals
+                .any(|rival| rival.when.pass(self.sample, 0) && self.wants(rival, member.index))
+        {
             return None;
         }
         let (place, art) = match kind.anchor() {
@@ -109,14 +130,14 @@ impl Survey<'_> {
     }
 
     /// The object in a slot as the picture drew it, or if it did not, as OAM had it.
-    fn object_in(&self, slot: u8) -> Object {
+    pub fn object_in(&self, slot: u8) -> Object {
         match self.objects.iter().find(|drawn| drawn.slot == slot) {
             Some(drawn) => drawn.object,
             None => self.frame.oam_entry(slot.into()),
         }
     }
 
-    fn place_unless_parked(&self, kind: &Kind, slot: u8, parked: Point) -> Option<Place> {
+    fn place_unless_parked(&self, kind: &Kind, slot: u8, parked: Point) -> Option<Spot> {
         let object = self.object_in(slot);
         let position = Point::new(object.left(), object.top()) + kind.offset();
         let is_parked = Point::new(object.x.into(), object.y.into()) == parked;
@@ -124,7 +145,7 @@ impl Survey<'_> {
     }
 
     /// The place of the object in slot `first`, or without that, the corner of them all.
-    fn place_of_objects(&self, kind: &Kind, slots: Slots, first: Option<u8>) -> Option<Place> {
+    fn place_of_objects(&self, kind: &Kind, slots: Slots, first: Option<u8>) -> Option<Spot> {
         let is_in_play = |drawn: &&DrawnObject| {
             is_among(drawn, slots) && (1..PARKED_X).contains(&drawn.object.x)
         };
@@ -187,7 +208,7 @@ impl Survey<'_> {
         let groups = slots
             .chunks(kind.objects.unwrap_or(1).into())
             .take(members.len());
-        let mut groups: ArrayVec<(Slots, Place), { Object::SLOTS }> = groups
+        let mut groups: ArrayVec<(Slots, Spot), { Object::SLOTS }> = groups
             .filter(|_| kind.active.pass(self.sample, 0))
             .map(|group| group.iter().fold(0, |all, slot| all | slot))
             .filter_map(|slots| Some((slots, self.place_of_objects(kind, slots, None)?)))
@@ -217,60 +238,36 @@ impl Survey<'_> {
         }
     }
 
-    /// Gives the objects that are left to entities in memory, whose poses may depend on them.
-    fn share_out_art(&self, tracks: &mut [Track], owners: &mut [Option<usize>]) {
-        let in_memory = |member: &Member| self.binding.kind_of(member).anchor() == Anchor::Memory;
-        let members = || {
-            self.binding
-                .members
+    /// Looks again at the entities in memory, whose poses may depend on the art that they now have.
+    pub fn take_in_art(&self, tracks: &mut [Track], owners: &[Option<usize>]) {
+        for (id, (member, track)) in self.binding.members.iter().zip(tracks).enumerate() {
+            let kind = self.binding.kind_of(member);
+            let Some(sighting) = track.drawn.filter(|_| kind.anchor() == Anchor::Memory) else {
+                continue;
+            };
+            let art = self
+                .objects
                 .iter()
-                .enumerate()
-                .filter(|(_, m)| in_memory(m))
-        };
-        for (drawn, owner) in self.objects.iter().zip(owners.iter_mut()) {
-            if owner.is_none() {
-                let bids = members().filter_map(|(id, member)| {
-                    Some((self.bid(member, tracks[id].drawn?.position, drawn)?, id))
-                });
-                *owner = bids.min().map(|(_, id)| id);
-            }
-        }
-        for (id, member) in members() {
-            let art = self.objects.iter().zip(&*owners);
-            let art = art.filter_map(|(drawn, &owner)| (owner == Some(id)).then_some(drawn));
-            let first = art
-                .min_by_key(|drawn| drawn.slot)
-                .map(|drawn| (drawn.slot, drawn.object));
-            let first = member
-                .first_slot
-                .filter(|_| self.binding.kind_of(member).tiles.is_none())
+                .zip(owners)
+                .find(|(_, owner)| **owner == Some(id));
+            let named = member.first_slot.filter(|_| kind.tiles.is_none());
+            let first = named
                 .map(|slot| (slot, self.frame.oam_entry(slot.into())))
-                .or(first);
-            if let Some(sighting) = &mut tracks[id].drawn {
-                *sighting = self.sighting(member, (sighting.position, first));
-            }
+                .or(art.map(|(drawn, _)| (drawn.slot, drawn.object)));
+            let is_there = art.is_some() || kind.drawn != Some(true);
+            track.drawn = is_there.then(|| self.sighting(member, (sighting.position, first)));
         }
     }
 
-    /// How well an object suits a member at `position`; the lowest bid wins.
-    fn bid(&self, member: &Member, position: Point, drawn: &DrawnObject) -> Option<(bool, i32)> {
-        /// How far outside its boxes an entity's own tiles are looked for.
-        const MARGIN: i32 = 16;
-
-        let kind = self.binding.kind_of(member);
-        let is_guess = kind.tiles.is_none();
-        let extent = kind.extent.unwrap_or_default().moved(position);
-        let cell = Rect::of_object(drawn);
-        let suits = extent.grown(if is_guess { 0 } else { MARGIN }).overlaps(cell)
-            && is_among(drawn, member.slots)
-            && allows_tile(kind, drawn.object)
-            // A wall or goal has no art, and must not take that of whatever touches it.
-            && (kind.x.is_some() || kind.y.is_some());
-        let Point { x, y } = extent.centre() - cell.centre();
-        suits.then(|| (is_guess, x.abs() + y.abs()))
+    pub fn boxes(
+        &self,
+        member: &Member,
+        sighting: Sighting,
+    ) -> impl Iterator<Item = (Option<BoxId>, Rect)> {
+        boxes(self.binding, self.sample, member, sighting, None)
     }
 
-    fn sighting(&self, member: &Member, (position, first): Place) -> Sighting {
+    pub fn sighting(&self, member: &Member, (position, first): Spot) -> Sighting {
         let kind = self.binding.kind_of(member);
         let object = first.map(|(_, object)| object);
         let flips = object.map_or([false; 2], |object| [object.flips_x(), object.flips_y()]);
@@ -282,23 +279,45 @@ impl Survey<'_> {
                 && pose.flip_y.is_none_or(|wanted| wanted == flips[1])
                 && pose.when.pass(self.sample, member.index)
         };
-        let flipped = |tests: &Tests, flip: bool| {
-            if tests.is_empty() {
-                flip
-            } else {
-                tests.pass(self.sample, member.index)
-            }
+        let flipped = |tests: Option<&Tests>, flip: bool| {
+            let tests = tests.filter(|tests| !tests.is_empty());
+            tests.map_or(flip, |tests| tests.pass(self.sample, member.index))
         };
         Sighting {
             position,
             pose: kind.poses.iter().position(matches).map(|index| index as u8),
             flipped: [
-                flipped(&kind.mirror.x_when, flips[0]),
-                flipped(&kind.mirror.y_when, flips[1]),
+                flipped(kind.mirror.as_ref().map(|it| &it.x_when), flips[0]),
+                flipped(kind.mirror.as_ref().map(|it| &it.y_when), flips[1]),
             ],
             object: first.map(|(slot, object)| (slot, object.tile)),
         }
     }
+}
+
+/// A member's boxes from its position: `instead`, or else those of its pose.
+pub(super) fn boxes<'a>(
+    binding: &'a Binding,
+    sample: &'a Sample,
+    member: &Member,
+    sighting: Sighting,
+    instead: Option<&'a Boxes>,
+) -> impl Iterator<Item = (Option<BoxId>, Rect)> + use<'a> {
+    static NONE: Boxes = Boxes {
+        listed: Vec::new(),
+        shape: None,
+        ids: None,
+    };
+    let kind = binding.kind_of(member);
+    let boxes = instead.or(kind.boxes_in(sighting.pose)).unwrap_or(&NONE);
+    let fixed = boxes
+        .ids()
+        .map(|id| (Some(BoxId(id)), binding.profile.boxes[id]));
+    let read = boxes.read(sample, member.index).map(|rect| (None, rect));
+    let sizes = kind.mirror_sizes(sighting.flipped);
+    fixed
+        .chain(read)
+        .map(move |(id, rect)| (id, mirror(rect, sizes)))
 }
 
 /// Of the numbers that equal `number` when wrapped at `period`, the one nearest to 0.
@@ -306,17 +325,17 @@ pub(super) fn nearest_to_zero(number: i32, period: i32) -> i32 {
     (number + period / 2).rem_euclid(period) - period / 2
 }
 
-fn allows_tile(kind: &Kind, object: Object) -> bool {
+pub(super) fn allows_tile(kind: &Kind, object: Object) -> bool {
     kind.tiles
         .as_ref()
         .is_none_or(|tiles| tiles.contains(object.tile))
 }
 
-fn is_among(drawn: &DrawnObject, slots: Slots) -> bool {
+pub(super) fn is_among(drawn: &DrawnObject, slots: Slots) -> bool {
     slots >> drawn.slot & 1 != 0
 }
 
-fn each_slot(mut slots: Slots) -> impl Iterator<Item = u8> {
+pub(super) fn each_slot(mut slots: Slots) -> impl Iterator<Item = u8> {
     std::iter::from_fn(move || {
         let slot = (slots != 0).then(|| slots.trailing_zeros() as u8)?;
         slots &= slots - 1;

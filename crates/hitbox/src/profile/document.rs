@@ -1,0 +1,102 @@
+//! A whole profile, and its tables that are about the game as a whole.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::Deserialize;
+
+use super::address::Address;
+use super::boxes::Boxes;
+use super::level::{Map, ZoneTable};
+use super::notation::{Interval, List, Name};
+use super::probe::ProbeTable;
+use super::schema::{Kind, Moment, Pair};
+use super::value::{Tests, Value};
+use crate::Source;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Document {
+    pub version: u32,
+    pub name: Name,
+    pub source: Option<Source>,
+    #[serde(default)]
+    pub when: When,
+    #[serde(default)]
+    pub timing: Timing,
+    #[serde(default)]
+    pub symbols: BTreeMap<String, Address>,
+    #[serde(default)]
+    pub shapes: BTreeMap<String, Boxes>,
+    #[serde(default)]
+    pub camera: Camera,
+    #[serde(default, rename = "entity")]
+    pub entities: List<Kind>,
+    #[serde(default, rename = "pair")]
+    pub pairs: List<Pair>,
+    #[serde(default, rename = "probe")]
+    pub probes: List<ProbeTable>,
+    #[serde(default)]
+    pub maps: BTreeMap<String, Map>,
+    #[serde(default, rename = "zone")]
+    pub zones: List<ZoneTable>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub(crate) struct When {
+    pub title: Option<String>,
+    pub rom: List<Checksum>,
+    pub vram: List<Checksum>,
+    pub ram: Tests,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table")]
+pub(crate) struct Checksum {
+    pub from: u32,
+    pub to: u32,
+    crc32: u32,
+}
+
+impl Checksum {
+    pub const VRAM: Range<u32> = 0x8000..0xA000;
+
+    /// Whether it holds for `memory`, whose first byte is at `start`.
+    pub fn matches(self, memory: &[u8], start: u32) -> bool {
+        let bytes = memory.get((self.from - start) as usize..=(self.to - start) as usize);
+        bytes.is_some_and(|bytes| crc32fast::hash(bytes) == self.crc32)
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub(crate) struct Timing {
+    pub sample: Option<Moment>,
+    pub sample_at: Option<Address>,
+    pub tick_frames: Interval,
+    pub drawn_last: Option<Name>,
+}
+
+impl Default for Timing {
+    fn default() -> Self {
+        let tick_frames = Interval { first: 1, last: 1 };
+        Self {
+            sample: None,
+            sample_at: None,
+            tick_frames,
+            drawn_last: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table")]
+pub(crate) struct Camera {
+    pub x: Option<Value>,
+    pub y: Option<Value>,
+    /// The line whose SCX and SCY count, if not the first.
+    pub line: Option<u8>,
+    pub sample: Option<Moment>,
+    pub sample_at: Option<Address>,
+}
