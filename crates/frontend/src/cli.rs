@@ -10,7 +10,7 @@ use clap_complete::Shell;
 use log::Level;
 
 use crate::commands::{audit, bench, info, print, run, starter};
-use crate::messages;
+use crate::game;
 use crate::window::{self, PlayOptions};
 
 const PROGRAM: &str = "pocketbox";
@@ -114,7 +114,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
 /// Warnings, the game's messages and what the window prints. `rfd` reports each file dialog that
 /// it cannot find as an error, but the window then has one of its own.
 fn default_log_filter() -> String {
-    let (game, printed) = (messages::TARGET, window::PRINTED);
+    let (game, printed) = (game::MESSAGES, window::PRINTED);
     format!("warn,rfd=off,{game}=info,{printed}=info")
 }
 
@@ -123,7 +123,7 @@ fn start_logging() {
     let filter = default_log_filter();
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or(filter))
         .format(|out, record| match record.level() {
-            _ if record.target() == messages::TARGET => writeln!(out, "game: {}", record.args()),
+            _ if record.target() == game::MESSAGES => writeln!(out, "game: {}", record.args()),
             Level::Warn => writeln!(out, "warning: {}", record.args()),
             level => writeln!(out, "{}: {}", level.as_str().to_lowercase(), record.args()),
         })

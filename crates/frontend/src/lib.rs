@@ -1,21 +1,19 @@
 //! The `pocketbox` program: a Game Boy emulator that shows hitboxes.
 //!
-//! Data flows one way. [`files`] loads a game into a [`session::Session`], which turns buttons into
-//! pictures and scenes. The [`overlay`] compositor draws those, for the window or for [`record`].
+//! `game` reads a ROM's files through `disk`, and makes a session of them. The window and the
+//! headless `commands` are hosts of that session, and alone know devices and the clock.
+//!
+//! To embed the emulator, use the `session` and `overlay` crates, which need no SDL. What is public
+//! here is what earlier releases offered.
 
 mod cli;
 mod commands;
-pub mod files;
-mod inspector;
-mod messages;
+mod disk;
+mod game;
 pub mod record;
-pub mod session;
+mod released;
 mod window;
 
 pub use cli::main;
 pub use overlay;
-
-/// The colours of the four shades.
-pub mod palette {
-    pub use overlay::Palette;
-}
+pub use released::{files, palette, session};

@@ -6,12 +6,12 @@ use anyhow::Result;
 use hitbox::{Audit, AuditReport};
 use overlay::pose_sheet;
 use serde::Serialize;
+use session::Session;
 
 use super::playback::{self, Needs, Observer, Playback};
 use super::{a_png_file, print};
-use crate::files::check_writable;
+use crate::disk::check_writable;
 use crate::record::save_screenshot;
-use crate::session::Session;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,7 +53,7 @@ pub fn execute(options: &Options) -> Result<()> {
     let report = audit.report();
     if let Some(path) = sheet {
         let profile = report.profile.as_deref().unwrap_or("no profile");
-        let heading = format!("{} ({profile})", playback.session.name());
+        let heading = format!("{} ({profile})", playback.game.files.name);
         save_screenshot(path, &pose_sheet(&heading, &report.poses))?;
     }
     print(match options.json {

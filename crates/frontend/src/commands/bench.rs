@@ -8,12 +8,13 @@ use anyhow::Result;
 use bus::{CONTINUE, DOTS_PER_FRAME, DOTS_PER_SECOND, Flow};
 use overlay::Palette;
 use overlay::{Compositor, Image, Overlay, Size};
+use session::Session;
 
 use super::playback::{self, Needs, Observer, Playback};
 use super::{a_png_file, print};
-use crate::files::check_writable;
+use crate::disk::check_writable;
+use crate::game;
 use crate::record::save_screenshot;
-use crate::session::Session;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -54,7 +55,7 @@ pub fn execute(options: &Options) -> Result<()> {
     let seconds = start.elapsed().as_secs_f64().max(f64::MIN_POSITIVE);
 
     if let Some(path) = screenshot {
-        save_screenshot(path, devices.draw(&playback.session))?;
+        save_screenshot(path, devices.draw(&playback.game.session))?;
     }
     let rate = frames as f64 / seconds;
     let speed = rate * DOTS_PER_FRAME as f64 / DOTS_PER_SECOND as f64;
@@ -72,7 +73,7 @@ struct Devices {
 impl Devices {
     fn draw(&mut self, session: &Session) -> &Image {
         self.compositor
-            .compose(&session.view(self.overlay), Size::scaled(1))
+            .compose(&game::view(session, self.overlay), Size::scaled(1))
     }
 }
 
@@ -81,10 +82,7 @@ impl Observer for Devices {
         // `black_box` keeps the compiler from leaving out work that nobody looks at.
         black_box(self.draw(session));
         self.samples.clear();
-        session
-            .machine_mut()
-            .apu_mut()
-            .take_samples(&mut self.samples);
+        session.take_samples(&mut self.samples);
         black_box(&self.samples);
         Ok(CONTINUE)
     }

@@ -9,7 +9,7 @@ use bus::cartridge::{Checksum, ColorSupport};
 use clap::ValueHint;
 
 use super::print;
-use crate::files::rom::Rom;
+use crate::disk::rom::Rom;
 
 const KIB: usize = 1024;
 

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
-use crate::files::write_atomically;
+use crate::disk::write_atomically;
 
 /// The sample rate of `--wav`, and of the sound that `bench` makes.
 const SAMPLE_RATE: u32 = 48_000;

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use bus::{BREAK, CONTINUE, Flow, Machine, Marker, Probe};
+use bus::{BREAK, Buttons, CONTINUE, Flow, Machine, Marker, Probe};
+use session::Session;
 
 use super::SAMPLE_RATE;
 use super::progress::Progress;
-use crate::files::input::InputScript;
-use crate::files::{self, refuse_overlap};
-use crate::messages::Messages;
-use crate::session::{Session, Sources};
+use crate::disk::input::InputScript;
+use crate::disk::{self, refuse_overlap};
+use crate::game::{self, Game, Loaded, Sources};
 
 /// What to run, and for how long.
 #[derive(clap::Args)]
@@ -86,7 +86,7 @@ pub struct Ending {
 
 /// A game that is ready to run.
 pub struct Playback<'a> {
-    pub session: Session,
+    pub game: Game,
     options: &'a Options,
     script: InputScript,
 }
@@ -94,28 +94,30 @@ pub struct Playback<'a> {
 impl<'a> Playback<'a> {
     /// Reads the inputs, and makes sure that none of `outputs` is among them.
     pub fn open(options: &'a Options, needs: Needs, outputs: &[&Path]) -> Result<Self> {
-        let mut session = match needs.hitboxes {
-            true => Session::open_strictly(options.game.clone())?,
-            false => Session::open(options.game.clone())?,
+        let mut loaded = match needs.hitboxes {
+            true => Loaded::read_strictly(options.game.clone())?,
+            false => Loaded::read(options.game.clone())?,
         };
+        loaded.setup.keeps_past = false;
+        let mut game = loaded.start();
+        let session = &mut game.session;
         session.set_tracking(needs.hitboxes);
-        let rate = needs.sound.then_some(SAMPLE_RATE.into());
-        session.machine_mut().apu_mut().set_sample_rate(rate);
-        session.machine_mut().set_reference(options.reference);
+        session.set_sample_rate(needs.sound.then_some(SAMPLE_RATE.into()));
+        session.set_reference(options.reference);
         let script = options
             .input
             .as_deref()
             .map(InputScript::read)
             .transpose()?;
 
-        let mut inputs = session.files();
+        let mut inputs = game.files.paths();
         inputs.extend(options.input.iter().chain(&options.load_state).cloned());
         refuse_overlap(&inputs, outputs)?;
         if let Some(path) = &options.load_state {
-            files::state::load(path, &mut session)?;
+            disk::state::load(path, session)?;
         }
         Ok(Self {
-            session,
+            game,
             options,
             script: script.unwrap_or_default(),
         })
@@ -124,7 +126,7 @@ impl<'a> Playback<'a> {
     /// Runs the frames, unless the observer stops it early.
     pub fn play(&mut self, observer: &mut impl Observer) -> Result<Ending> {
         let progress = Progress::new(self.options.frames);
-        let first = self.session.machine().frame_number();
+        let first = self.game.session.machine().frame_number();
         let mut lookout = Lookout {
             wants_pictures: observer.wants_pictures(),
             wants_breakpoint: observer.stops_at_breakpoint(),
@@ -133,34 +135,38 @@ impl<'a> Playback<'a> {
         for done in 0..self.options.frames {
             progress.show(done);
             let buttons = self.script.buttons_at(done);
-            self.session.machine_mut().set_buttons(buttons);
-            self.run_frame(&mut lookout, observer)?;
-            if observer.frame(&mut self.session)?.is_break() || lookout.saw_breakpoint {
+            self.run_frame(buttons, &mut lookout, observer)?;
+            if observer.frame(&mut self.game.session)?.is_break() || lookout.saw_breakpoint {
                 break;
             }
         }
         drop(progress);
         self.warn_if_locked();
         Ok(Ending {
-            frames: self.session.machine().frame_number() - first,
+            frames: self.game.session.machine().frame_number() - first,
             at_breakpoint: lookout.saw_breakpoint,
         })
     }
 
-    fn run_frame(&mut self, lookout: &mut Lookout, observer: &mut impl Observer) -> Result<()> {
-        let frame = self.session.machine().frame_number();
-        while self.session.machine().frame_number() == frame && !lookout.saw_breakpoint {
-            self.session.run_frame_with(lookout);
+    fn run_frame(
+        &mut self,
+        buttons: Buttons,
+        lookout: &mut Lookout,
+        observer: &mut impl Observer,
+    ) -> Result<()> {
+        let frame = self.game.session.machine().frame_number();
+        while self.game.session.machine().frame_number() == frame && !lookout.saw_breakpoint {
+            game::log_messages(&self.game.session.run_frame_with(buttons, lookout).messages);
             if std::mem::take(&mut lookout.saw_picture) {
-                observer.picture(frame, &mut self.session)?;
+                observer.picture(frame, &mut self.game.session)?;
             }
         }
         Ok(())
     }
 
     fn warn_if_locked(&self) {
-        if let Some(lock_up) = self.session.lock_up() {
-            log::warn!("{}: {lock_up}", self.session.sources().rom_name());
+        if let Some(lock_up) = self.game.session.lock_up() {
+            log::warn!("{}: {lock_up}", self.game.files.sources.rom_name());
         }
     }
 }
@@ -172,12 +178,10 @@ struct Lookout {
     wants_breakpoint: bool,
     saw_picture: bool,
     saw_breakpoint: bool,
-    messages: Messages,
 }
 
 impl Probe for Lookout {
-    fn marker(&mut self, marker: Marker, machine: &Machine) -> Flow {
-        self.messages.marker(marker, machine)?;
+    fn marker(&mut self, marker: Marker, _: &Machine) -> Flow {
         self.saw_breakpoint |= self.wants_breakpoint && marker == Marker::Breakpoint;
         if self.saw_breakpoint { BREAK } else { CONTINUE }
     }

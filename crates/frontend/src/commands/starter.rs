@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::playback::{self, Needs, Playback};
 use super::{as_file, print};
-use crate::files::profile;
+use crate::disk::profile;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,18 +28,18 @@ pub fn execute(options: &Options) -> Result<()> {
     let mut playback = Playback::open(&options.playback, Needs::HITBOXES, &[])?;
     playback.play(&mut ())?;
 
-    let session = &playback.session;
+    let (game, sources) = (&playback.game, &playback.game.files.sources);
     ensure!(
-        !session.scene().objects.is_empty(),
+        !game.session.scene().objects.is_empty(),
         "{}: no object is on screen; try more --frames, or --input to get past the title",
-        session.sources().rom_name()
+        sources.rom_name()
     );
-    let beside_rom = session.sources().beside_rom(profile::EXTENSION);
+    let beside_rom = sources.beside_rom(profile::EXTENSION);
     match as_file(options.output.as_deref().or(beside_rom.as_deref())) {
         Some(path) => {
-            profile::write_starter(path, session)?;
+            profile::write_new(path, &game.starter_profile())?;
             print(format!("wrote {}\n", path.display()))
         }
-        None => print(profile::starter(session)),
+        None => print(game.starter_profile()),
     }
 }

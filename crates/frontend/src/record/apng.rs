@@ -9,7 +9,7 @@ use overlay::Size;
 use png::AnimationControl;
 
 use super::{Change, Encoder};
-use crate::files::{Draft, cannot_write};
+use crate::disk::{Draft, cannot_write};
 
 const TICKS_PER_SECOND: u16 = 10_000;
 /// The chunk that counts the frames follows the signature (8 bytes) and the header chunk (25).

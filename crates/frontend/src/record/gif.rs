@@ -10,7 +10,7 @@ use overlay::{Pixel, Size};
 
 use super::change::UNCHANGED;
 use super::{Change, Encoder};
-use crate::files::{cannot_write, create};
+use crate::disk::{cannot_write, create};
 
 /// Delays are in hundredths of a second, but viewers take a delay of 1 to mean 10.
 const HUNDREDTHS_PER_TICK: u16 = 2;

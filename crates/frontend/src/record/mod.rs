@@ -13,7 +13,7 @@ use overlay::{Image, Size};
 use self::apng::Apng;
 use self::change::Change;
 use self::gif::Gif;
-use crate::files::{cannot_write, write_atomically};
+use crate::disk::{cannot_write, write_atomically};
 
 /// A still picture is written again after this long, well before a delay would overflow.
 const MAX_HOLD_SECONDS: u64 = 5;

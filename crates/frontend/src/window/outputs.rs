@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 
 use super::notices::Notices;
-use crate::files::places::data_folder;
-use crate::session::Session;
+use crate::disk::folders::data_folder;
+use crate::game::Sources;
 
 /// The places for the game's file with this extension, the better one first.
-pub fn places(session: &Session, extension: &str) -> Vec<PathBuf> {
-    let beside = session.companion(extension);
+pub fn places(sources: &Sources, extension: &str) -> Vec<PathBuf> {
+    let beside = sources.companion(extension);
     // Many ROMs are called `game.gb`, so each folder of ROMs gets a folder of its own.
-    let elsewhere = session.sources().rom.as_ref().and_then(|rom| {
+    let elsewhere = sources.rom.as_ref().and_then(|rom| {
         let rom = std::path::absolute(rom).ok()?;
         let folder = crc32fast::hash(rom.parent()?.as_os_str().as_encoded_bytes());
         Some(
@@ -26,8 +26,8 @@ pub fn places(session: &Session, extension: &str) -> Vec<PathBuf> {
 }
 
 /// The places for a new numbered file, such as `game.3.png`.
-pub fn unused_places(session: &Session, extension: &str) -> Vec<PathBuf> {
-    let mut numbered = (1..).map(|number| places(session, &format!("{number}.{extension}")));
+pub fn unused_places(sources: &Sources, extension: &str) -> Vec<PathBuf> {
+    let mut numbered = (1..).map(|number| places(sources, &format!("{number}.{extension}")));
     let unused = numbered.find(|places| !places.iter().any(|path| path.exists()));
     unused.unwrap_or_default()
 }
@@ -60,7 +60,7 @@ pub fn try_each<T>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::files::write_atomically;
+    use crate::disk::write_atomically;
 
     #[test]
     fn a_place_that_fails_is_reported_and_the_next_one_used() {

@@ -11,6 +11,7 @@ use anyhow::{Result, bail};
 use bus::{BREAK, CONTINUE, Flow};
 use overlay::{Compositor, Size, View};
 use ppu::Frame;
+use session::Session;
 
 use self::interrupt::Interrupt;
 pub use self::options::Options;
@@ -18,10 +19,10 @@ use self::report::{Report, Serial, Stopped};
 use self::streams::{HitboxLog, Wav};
 use super::playback::{Ending, Observer, Playback};
 use super::write_or_print;
-use crate::files::battery::{BatteryFile, Clock, Stored};
-use crate::files::{self, check_writable};
+use crate::disk::battery::{BatteryFile, Clock, Stored};
+use crate::disk::{self, check_writable};
+use crate::game;
 use crate::record::{Recorder, save_screenshot};
-use crate::session::Session;
 
 pub fn execute(options: &Options) -> Result<()> {
     if !options.peek.is_empty() && options.report.is_none() {
@@ -38,16 +39,16 @@ pub fn execute(options: &Options) -> Result<()> {
     let mut playback = Playback::open(&options.playback, options.needs(), &written)?;
     let has_state = options.playback.load_state.is_some();
     let mut battery = match &options.battery {
-        Some(path) => open_battery(path, &mut playback.session, has_state)?,
+        Some(path) => open_battery(path, &mut playback.game.session, has_state)?,
         None => None,
     };
     outputs.into_iter().try_for_each(check_writable)?;
 
-    let mut run = Run::start(options, &playback.session)?;
+    let mut run = Run::start(options, &playback.game.session)?;
     let ending = playback.play(&mut run);
 
     // However the run ended, every file is completed before any error is reported.
-    let session = &playback.session;
+    let session = &playback.game.session;
     let stored = match &mut battery {
         Some(file) if !has_state || file.has_changes(session.machine()) => store(file, session),
         _ => Ok(()),
@@ -138,7 +139,7 @@ impl<'a> Run<'a> {
         };
         let view = View {
             blend_with: self.earlier.as_ref(),
-            ..session.view(self.options.overlay)
+            ..game::view(session, self.options.overlay)
         };
         recorder.push(
             self.compositor
@@ -159,9 +160,12 @@ impl<'a> Run<'a> {
     fn conclude(&mut self, session: &Session, ending: &Ending) -> Result<()> {
         let options = self.options;
         let state = options.save_state.as_deref();
-        let state = state.map_or(Ok(()), |path| files::state::save(path, session));
+        let state = state.map_or(Ok(()), |path| disk::state::save(path, session));
         let screenshot = options.screenshot.as_deref().map_or(Ok(()), |path| {
-            let (view, size) = (session.view(options.overlay), Size::scaled(options.scale));
+            let (view, size) = (
+                game::view(session, options.overlay),
+                Size::scaled(options.scale),
+            );
             save_screenshot(path, self.compositor.compose(&view, size))
         });
         let report = options.report.as_deref().map_or(Ok(()), |path| {
@@ -195,12 +199,9 @@ impl Observer for Run<'_> {
     }
 
     fn frame(&mut self, session: &mut Session) -> Result<Flow> {
-        self.serial.add(&session.machine_mut().take_serial());
+        self.serial.add(&session.take_serial());
         self.samples.clear();
-        session
-            .machine_mut()
-            .apu_mut()
-            .take_samples(&mut self.samples);
+        session.take_samples(&mut self.samples);
         if let Some(wav) = &mut self.wav {
             wav.push(&self.samples)?;
         }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use hound::{SampleFormat, WavSpec, WavWriter};
+use session::Session;
 
 use crate::commands::{SAMPLE_RATE, means_stdout};
-use crate::files::{Draft, cannot_write, create};
-use crate::session::Session;
+use crate::disk::{Draft, cannot_write, create};
 
 /// Large enough that system calls are a small part of a log's cost.
 const LOG_BLOCK_SIZE: usize = 128 << 10;

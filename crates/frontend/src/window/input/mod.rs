@@ -16,7 +16,6 @@ use sdl2::keyboard::Scancode;
 pub use self::action::Action;
 pub use self::bindings::{Bindings, Chord, Control, PadControl};
 pub use self::pads::Pads;
-use super::settings::Settings;
 
 /// A stick counts as pushed from half way, and as let go only well short of that, so that one
 /// resting on the threshold does not chatter.
@@ -54,14 +53,19 @@ pub struct Input {
 
 impl Input {
     /// Takes note of an event, and gives the action that it sets off.
-    pub fn handle(&mut self, event: &Event, settings: &mut Settings) -> Option<Action> {
+    pub fn handle(
+        &mut self,
+        event: &Event,
+        keys: &mut Bindings<Chord>,
+        pads: &mut Bindings<PadControl>,
+    ) -> Option<Action> {
         match *event {
             Event::KeyDown {
                 scancode: Some(key),
                 keymod,
                 repeat,
                 ..
-            } => return self.key_down(Chord::new(key, keymod), repeat, settings),
+            } => return self.key_down(Chord::new(key, keymod), repeat, keys),
             Event::KeyUp {
                 scancode: Some(key),
                 ..
@@ -71,14 +75,14 @@ impl Input {
                 ..
             } => self.release(|finger| matches!(finger, Finger::Key(_))),
             Event::ControllerButtonDown { which, button, .. } => {
-                return self.pad_down(which, PadControl::Button(button), settings);
+                return self.pad_down(which, PadControl::Button(button), pads);
             }
             Event::ControllerButtonUp { which, button, .. } => {
                 self.release(|finger| finger == Finger::Pad(which, PadControl::Button(button)));
             }
             Event::ControllerAxisMotion {
                 which, axis, value, ..
-            } => return self.stick_moved(which, axis, value.into(), settings),
+            } => return self.stick_moved(which, axis, value.into(), pads),
             Event::ControllerDeviceRemoved { which, .. } => {
                 self.release(|finger| matches!(finger, Finger::Pad(pad, _) if pad == which));
             }
@@ -110,12 +114,17 @@ impl Input {
         self.tapped.clear();
     }
 
-    fn key_down(&mut self, chord: Chord, repeat: bool, settings: &mut Settings) -> Option<Action> {
+    fn key_down(
+        &mut self,
+        chord: Chord,
+        repeat: bool,
+        keys: &mut Bindings<Chord>,
+    ) -> Option<Action> {
         if self.rebinding.is_some() {
-            self.rebind_key(chord, &mut settings.keys);
+            self.rebind_key(chord, keys);
             return None;
         }
-        let action = settings.keys.action_of_key(chord);
+        let action = keys.action_of_key(chord);
         if repeat {
             return action.filter(|action| action.repeats());
         }
@@ -138,18 +147,18 @@ impl Input {
         &mut self,
         pad: u32,
         control: PadControl,
-        settings: &mut Settings,
+        pads: &mut Bindings<PadControl>,
     ) -> Option<Action> {
         let finger = Finger::Pad(pad, control);
         if self.held.iter().any(|&(held, _)| held == finger) {
             return None;
         }
         if let Some(Rebinding::Pad(action)) = self.rebinding {
-            self.robbed = settings.pad.bind(action, vec![control]);
+            self.robbed = pads.bind(action, vec![control]);
             self.rebinding = None;
             return self.press(finger, None);
         }
-        self.press(finger, settings.pad.action(control))
+        self.press(finger, pads.action(control))
     }
 
     fn stick_moved(
@@ -157,7 +166,7 @@ impl Input {
         pad: u32,
         axis: Axis,
         value: i32,
-        settings: &mut Settings,
+        pads: &mut Bindings<PadControl>,
     ) -> Option<Action> {
         let mut action = None;
         for (control, push) in [
@@ -165,7 +174,7 @@ impl Input {
             (PadControl::Plus(axis), value),
         ] {
             if push >= STICK_PUSHED {
-                action = self.pad_down(pad, control, settings);
+                action = self.pad_down(pad, control, pads);
             } else if push < STICK_RELEASED {
                 self.release(|finger| finger == Finger::Pad(pad, control));
             }

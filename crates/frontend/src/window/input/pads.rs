@@ -69,7 +69,7 @@ mod tests {
         let mut buttons = || {
             for event in events.poll_iter() {
                 pads.handle(&event, &mut notices);
-                input.handle(&event, &mut settings);
+                input.handle(&event, &mut settings.keys, &mut settings.pad);
             }
             input.take_buttons(false)
         };

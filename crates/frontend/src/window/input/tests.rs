@@ -2,6 +2,7 @@ use sdl2::controller::Button;
 use sdl2::keyboard::{Keycode, Mod};
 
 use super::*;
+use crate::window::settings::Settings;
 
 pub fn key_down(key: Scancode, keymod: Mod, repeat: bool) -> Event {
     Event::KeyDown {
@@ -34,7 +35,8 @@ struct Hands {
 
 impl Hands {
     fn send(&mut self, event: Event) -> Option<Action> {
-        self.input.handle(&event, &mut self.settings)
+        self.input
+            .handle(&event, &mut self.settings.keys, &mut self.settings.pad)
     }
 
     fn press_with(&mut self, key: Scancode, keymod: Mod, repeat: bool) -> Option<Action> {

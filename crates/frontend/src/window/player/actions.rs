@@ -2,9 +2,13 @@
 
 use anyhow::Result;
 use debugger::Step;
+use overlay::Overlay;
 
 use super::Player;
+use crate::window::captures::take_screenshot;
+use crate::window::command::Dialog;
 use crate::window::input::Action;
+use crate::window::play::Direction;
 
 const VOLUME_STEP: i32 = 10;
 
@@ -15,116 +19,118 @@ impl Player {
         self.notices.report(done);
     }
 
-    /// For an action that switches something, whether that is on.
-    pub fn is_on(&mut self, action: Action) -> Option<bool> {
+    /// Whether an action switches something, and that is on.
+    pub fn is_on(&self, action: Action) -> bool {
         match action {
-            Action::RecordAnimation => Some(self.animation.is_some()),
-            Action::RecordButtons => Some(self.game.is_recording_buttons()),
-            Action::Inspector => Some(self.inspector.is_open()),
-            Action::Watch => Some(self.watch.is_some()),
-            _ => self.switch(action).copied(),
+            Action::Pause => self.transport.is_paused,
+            Action::SlowMotion => self.transport.is_slow,
+            Action::PauseOnHit => self.transport.pauses_on_hit,
+            Action::PauseOnTunnel => self.transport.pauses_on_tunnel,
+            Action::Contacts => self.shows_contacts,
+            Action::Inspector => self.is_inspecting(),
+            Action::Watch => self.play.is_watching(),
+            Action::RecordAnimation => self.captures.is_animating(),
+            Action::RecordButtons => self.play.is_recording_buttons(),
+            Action::Fullscreen => self.settings.video.fullscreen,
+            Action::Mute => self.settings.sound.muted,
+            Action::Keys => self.dialogs.contains(&Dialog::Keys),
+            Action::Settings => self.dialogs.contains(&Dialog::Settings),
+            _ => false,
         }
-    }
-
-    fn switch(&mut self, action: Action) -> Option<&mut bool> {
-        let switches = &mut self.switches;
-        Some(match action {
-            Action::Pause => &mut switches.paused,
-            Action::SlowMotion => &mut switches.slow_motion,
-            Action::PauseOnHit => &mut switches.pause_on_hit,
-            Action::PauseOnTunnel => &mut switches.pause_on_tunnel,
-            Action::Contacts => &mut switches.show_contacts,
-            Action::Keys => &mut switches.show_keys,
-            Action::Settings => &mut switches.show_settings,
-            Action::Fullscreen => &mut self.settings.video.fullscreen,
-            Action::Mute => &mut self.settings.sound.muted,
-            _ => return None,
-        })
     }
 
     fn try_to(&mut self, action: Action) -> Result<()> {
-        if let Some(switch) = self.switch(action) {
-            *switch = !*switch;
-        }
-        let (game, notices, slot) = (&mut self.game, &mut self.notices, self.slot);
+        let turns_on = !self.is_on(action);
+        let (play, notices) = (&mut self.play, &mut self.notices);
         match action {
+            Action::Pause => self.set_paused(turns_on),
+            Action::StepForward => self.step_frame(),
+            Action::StepBack => {
+                self.pause();
+                self.rewind_by(1);
+            }
+            Action::SlowMotion => self.transport.is_slow = turns_on,
+            Action::PauseOnHit => self.transport.pauses_on_hit = turns_on,
+            Action::PauseOnTunnel => self.transport.pauses_on_tunnel = turns_on,
+
             Action::Overlay => {
                 self.overlay = self.overlay.next();
                 notices.tell(format!("Overlay: {}", self.overlay));
             }
-            Action::Pause => {
-                self.input.forget_taps();
-                // Otherwise the menu bar says so.
-                if !self.settings.video.has_fixed_menu() {
-                    self.announce(action);
-                }
-            }
-            Action::StepForward => self.step_forward(),
-            Action::StepBack => {
-                self.switches.paused = true;
-                self.rewind_by(1);
-            }
-            Action::SlowMotion | Action::PauseOnHit | Action::PauseOnTunnel | Action::Mute => {
-                self.announce(action);
-            }
-            Action::Watch => {
-                self.set_watching(self.watch.is_none());
-                self.announce(action);
-            }
-            Action::Inspector => self.inspector.toggle(),
+            Action::Contacts => self.shows_contacts = turns_on,
+            Action::Inspector => play.game.session.set_debugging(turns_on),
             Action::StepInto => self.step_code(Step::Into),
             Action::StepOver => self.step_code(Step::Over),
             Action::StepOut => self.step_code(Step::Out),
-            Action::StarterProfile => self.write_starter_profile()?,
+            Action::StarterProfile => {
+                play.write_starter_profile(notices)?;
+                self.overlay = Overlay::Game;
+            }
+            Action::Watch => play.set_watching(turns_on),
 
-            Action::SaveState => {
-                game.save_slot(slot, notices)?;
-                notices.tell(format!("Slot {slot}: saved"));
-            }
-            Action::LoadState => {
-                game.load_slot(slot, notices)?;
-                notices.tell(format!("Slot {slot}: loaded"));
-            }
-            Action::Undo => match game.undo(notices)? {
-                Some(what) => notices.tell(format!("Undone: {what}")),
-                None => notices.tell("Nothing to undo"),
-            },
-            Action::Redo => match game.redo(notices)? {
-                Some(what) => notices.tell(format!("Redone: {what}")),
-                None => notices.tell("Nothing to redo"),
-            },
-            Action::Reset => {
-                game.reset(notices)?;
-                notices.tell("Reset");
-            }
+            Action::SaveState => play.save_slot(notices)?,
+            Action::LoadState => play.load_slot(notices)?,
+            Action::Undo => play.retrace(Direction::Undo, notices)?,
+            Action::Redo => play.retrace(Direction::Redo, notices)?,
+            Action::Reset => play.reset(notices)?,
 
-            Action::Screenshot => self.take_screenshot()?,
-            Action::RecordAnimation => self.toggle_animation()?,
-            Action::RecordButtons => self.toggle_button_recording()?,
+            Action::Screenshot | Action::RecordAnimation => self.capture(action)?,
+            Action::RecordButtons => play.toggle_button_recording(notices)?,
+            Action::Fullscreen => self.settings.video.fullscreen = turns_on,
+            Action::Mute => self.settings.sound.muted = turns_on,
             Action::VolumeDown => self.change_volume(-VOLUME_STEP),
             Action::VolumeUp => self.change_volume(VOLUME_STEP),
-            Action::Open => self.switches.choosing_rom = true,
-            Action::Quit => self.switches.quitting = true,
-            _ => self.choose_slot(action),
+
+            Action::Keys => self.show_dialog(Dialog::Keys, turns_on),
+            Action::Settings => self.show_dialog(Dialog::Settings, turns_on),
+            Action::Open => self.show_dialog(Dialog::ChooseRom, true),
+            Action::Quit => self.is_quitting = true,
+            _ => {
+                if let Some(slot) = Action::SLOTS.iter().position(|&it| it == action) {
+                    play.choose_slot(slot, notices);
+                }
+            }
+        }
+        if self.switches_unseen(action) {
+            let state = if turns_on { "on" } else { "off" };
+            self.notices.tell(format!("{}: {state}", action.label()));
         }
         Ok(())
     }
 
-    fn announce(&mut self, action: Action) {
-        let state = if self.is_on(action) == Some(true) {
-            "on"
-        } else {
-            "off"
-        };
-        self.notices.tell(format!("{}: {state}", action.label()));
+    /// Whether an action switches something that would not show without a notice.
+    fn switches_unseen(&self, action: Action) -> bool {
+        use Action::*;
+        match action {
+            Pause => !self.settings.video.has_fixed_menu(),
+            _ => matches!(
+                action,
+                SlowMotion | PauseOnHit | PauseOnTunnel | Mute | Watch
+            ),
+        }
     }
 
-    /// The first press only pauses, so that the frame which caught the eye stays.
-    fn step_forward(&mut self) {
-        if std::mem::replace(&mut self.switches.paused, true) {
-            self.input.forget_taps();
-            self.run_frame();
-            self.take_sound();
+    fn set_paused(&mut self, is_paused: bool) {
+        self.input.forget_taps();
+        match is_paused {
+            true => self.pause(),
+            false => self.transport.is_paused = false,
+        }
+    }
+
+    fn show_dialog(&mut self, dialog: Dialog, is_shown: bool) {
+        match is_shown {
+            true => _ = self.dialogs.insert(dialog),
+            false => self.close_dialog(dialog),
+        }
+    }
+
+    fn capture(&mut self, action: Action) -> Result<()> {
+        let (play, settings, notices) = (&self.play, &self.settings, &mut self.notices);
+        let view = play.view(self.overlay, settings.video.frame_blending);
+        match action {
+            Action::Screenshot => take_screenshot(&view, settings, play.sources(), notices),
+            _ => (self.captures).toggle_animation(&view, settings, play.sources(), notices),
         }
     }
 
@@ -133,14 +139,5 @@ impl Player {
         sound.volume.nudge(step);
         sound.muted = false;
         self.notices.tell(format!("Volume: {}%", sound.volume.0));
-    }
-
-    fn choose_slot(&mut self, action: Action) {
-        if let Some(slot) = Action::SLOTS.iter().position(|&chooses| chooses == action) {
-            self.slot = slot;
-            let contents = self.game.slot_file(slot).map_or("empty", |_| "in use");
-            self.notices
-                .tell(format!("Slot chosen: {slot}, {contents}"));
-        }
     }
 }

@@ -1,98 +1,39 @@
-//! Everything that the window does, short of the window: the game, what the player has switched
-//! on, and the running of frames.
+//! The window short of its devices. It holds the parts, and passes each command to the right one.
 
 mod actions;
-mod animation;
-mod captures;
-mod inspecting;
-mod loading;
-#[cfg(test)]
-mod tests;
+mod time;
 
-use std::time::{Duration, Instant};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::time::Instant;
 
 use anyhow::Result;
-use bus::Stop;
-use hitbox::Onsets;
+use inspector::Request;
 use overlay::{Overlay, View};
 use sdl2::event::Event;
 
-use self::animation::Animation;
-use super::PlayOptions;
-use super::game::Game;
+use super::captures::Captures;
+use super::command::{Command, Dialog};
 use super::input::{Action, Chord, Input};
 use super::notices::Notices;
-use super::pace::FRAME;
+use super::options::PlayOptions;
+use super::play::Play;
 use super::settings::Settings;
-use super::watch::Watch;
-use crate::inspector::Inspector;
-use crate::session::Session;
-
-/// Rewinding runs this many times faster than play.
-const REWIND_SPEED: u64 = 2;
-
-/// How time is passing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Motion {
-    /// Not at all.
-    Paused,
-    /// As on the console.
-    Normal,
-    /// This many frames in the time of one.
-    Fast(u32),
-    /// One frame in the time of this many.
-    Slow(u32),
-    /// Backwards.
-    Rewinding,
-}
-
-impl Motion {
-    /// The time between ticks, unless there are none.
-    pub fn period(self) -> Option<Duration> {
-        match self {
-            Self::Paused => None,
-            Self::Slow(times) => Some(FRAME * times),
-            Self::Normal | Self::Fast(_) | Self::Rewinding => Some(FRAME),
-        }
-    }
-
-    /// How many frames' sound is played in a tick, unless there is none.
-    pub fn sound_speed(self) -> Option<u32> {
-        match self {
-            Self::Normal => Some(1),
-            Self::Fast(times) => Some(times),
-            Self::Paused | Self::Slow(_) | Self::Rewinding => None,
-        }
-    }
-}
-
-/// What the player has switched on, and that lasts only for this run.
-#[derive(Debug, Default)]
-pub struct Switches {
-    pub paused: bool,
-    pub slow_motion: bool,
-    pub pause_on_hit: bool,
-    pub pause_on_tunnel: bool,
-    pub show_contacts: bool,
-    pub show_keys: bool,
-    pub show_settings: bool,
-    pub choosing_rom: bool,
-    pub quitting: bool,
-}
+use super::transport::Transport;
+use crate::game::Loaded;
 
 /// The game and all around it.
 pub struct Player {
-    pub game: Game,
-    pub settings: Settings,
+    pub play: Play,
+    pub transport: Transport,
     pub input: Input,
-    pub inspector: Inspector,
+    pub settings: Settings,
     pub notices: Notices,
-    pub switches: Switches,
     pub overlay: Overlay,
-    /// The state slot that saving and loading use.
-    pub slot: usize,
-    animation: Option<Animation>,
-    watch: Option<Watch>,
+    pub dialogs: BTreeSet<Dialog>,
+    pub shows_contacts: bool,
+    pub is_quitting: bool,
+    captures: Captures,
 }
 
 impl Player {
@@ -103,21 +44,21 @@ impl Player {
             None => Overlay::Game,
         };
         let mut player = Self {
-            game: Game::new(Session::open(options.game.clone())?)?,
-            settings,
+            play: Play::start(Loaded::read(options.game.clone())?)?,
+            transport: Transport::default(),
             input: Input::default(),
-            inspector: Inspector::default(),
+            settings,
             notices: Notices::default(),
-            switches: Switches::default(),
             overlay: options.overlay.unwrap_or(first_overlay),
-            slot: 1,
-            animation: None,
-            watch: None,
+            dialogs: BTreeSet::new(),
+            shows_contacts: false,
+            is_quitting: false,
+            captures: Captures::default(),
         };
         if let Some(path) = &options.record_input {
-            player.game.record_buttons(path)?;
+            player.play.record_buttons(path)?;
         }
-        player.set_watching(options.watch);
+        player.play.set_watching(options.watch);
         player.greet();
         Ok(player)
     }
@@ -126,10 +67,11 @@ impl Player {
     /// but the buttons held.
     pub fn handle(&mut self, event: &Event) -> bool {
         let rebinding = self.input.rebinding;
+        let Settings { keys, pad, .. } = &mut self.settings;
         match event {
-            Event::Quit { .. } => self.switches.quitting = true,
+            Event::Quit { .. } => self.act(Action::Quit),
             Event::DropFile { filename, .. } => self.open(filename.as_ref()),
-            _ => match self.input.handle(event, &mut self.settings) {
+            _ => match self.input.handle(event, keys, pad) {
                 Some(action) => self.act(action),
                 None => return self.input.rebinding != rebinding,
             },
@@ -143,125 +85,92 @@ impl Player {
         self.input.rebinding.is_some() || is_bound && !is_typing
     }
 
-    /// How time is passing.
-    pub fn motion(&self) -> Motion {
-        let play = &self.settings.play;
-        if self.input.is_held(Action::Rewind) {
-            Motion::Rewinding
-        } else if self.switches.paused || self.switches.choosing_rom {
-            Motion::Paused
-        } else if self.input.is_held(Action::FastForward) {
-            Motion::Fast(play.fast_forward.0)
-        } else if self.switches.slow_motion {
-            Motion::Slow(play.slow_motion.0)
-        } else {
-            Motion::Normal
+    /// Does what the interface asks.
+    pub fn obey(&mut self, command: Command) {
+        match command {
+            Command::Act(action) => self.act(action),
+            Command::ShowOverlay(overlay) => self.overlay = overlay,
+            Command::Open(rom) => self.open(&rom),
+            Command::Configure(settings) => self.settings = *settings,
+            Command::Rebind(rebinding) => self.input.rebinding = rebinding,
+            Command::Close(dialog) => self.close_dialog(dialog),
+            Command::Inspector(request) => self.serve_inspector(request),
         }
+    }
+
+    fn serve_inspector(&mut self, request: Request) {
+        match request {
+            Request::Apply(command) => self.play.apply(command, &mut self.notices),
+            Request::Pause => self.pause(),
+            Request::Resume => self.resume_at_once(),
+            Request::RewindTo(frame) => self.rewind_to_end_of(frame),
+            Request::SaveProfile => {
+                if let Some(path) = self.notices.report(self.play.game.save_profile()) {
+                    self.notices
+                        .explain(format!("Profile saved: {}", path.display()));
+                }
+            }
+            Request::Warn(text) => self.notices.warn(text),
+        }
+    }
+
+    fn close_dialog(&mut self, dialog: Dialog) {
+        self.dialogs.remove(&dialog);
+        if dialog == Dialog::Keys {
+            (self.input.rebinding, self.input.robbed) = (None, None);
+        }
+    }
+
+    /// Whether the inspector is open, which is when its traps are armed.
+    pub fn is_inspecting(&self) -> bool {
+        self.play.game.session.is_debugging()
     }
 
     /// What there is to see.
     pub fn view(&self) -> View<'_> {
         let blend = self.settings.video.frame_blending;
-        self.game.view(self.overlay, blend)
+        self.play.view(self.overlay, blend)
     }
 
-    /// Lets `ticks` of [`Motion::period`] pass, and gives the sound that they made at `sample_rate`.
-    pub fn tick(&mut self, ticks: u32, sample_rate: Option<f64>) -> Vec<i16> {
-        let motion = self.motion();
-        let speed = motion.sound_speed();
-        if motion == Motion::Rewinding {
-            self.input.forget_taps();
-            self.rewind_by(u64::from(ticks) * REWIND_SPEED);
-            return Vec::new();
+    /// Plays another ROM. If it cannot be used, that is reported and this one goes on.
+    pub fn open(&mut self, rom: &Path) {
+        let opened = self.play.open(rom, &mut self.notices);
+        if self.notices.report(opened).is_some() {
+            self.captures.finish_animation(&mut self.notices);
+            self.transport.is_paused = false;
+            self.notices
+                .tell(format!("Opened: {}", self.play.game.files.name));
+            self.greet();
         }
-        let rate = sample_rate
-            .zip(speed)
-            .map(|(rate, speed)| rate / f64::from(speed));
-        self.game
-            .session
-            .machine_mut()
-            .apu_mut()
-            .set_sample_rate(rate);
-        for _ in 0..ticks * speed.unwrap_or(1) {
-            if self.motion() != Motion::Paused {
-                self.run_frame();
-            }
+    }
+
+    /// Says what there is to say about a game that has just started.
+    fn greet(&mut self) {
+        self.play.repeat_warnings(&mut self.notices);
+        if let Some(rom) = &self.play.sources().rom {
+            self.settings.remember(rom);
+            return;
         }
-        self.take_sound()
+        let [open, overlay, keys] = [Action::Open, Action::Overlay, Action::Keys]
+            .map(|action| self.settings.keys.label(action));
+        self.notices.explain(format!(
+            "Drop a ROM here or press {open}. {overlay} changes the overlay, and {keys} lists the keys."
+        ));
     }
 
     /// Does what goes by the clock even while paused. Says whether there is anything new to see.
     pub fn tend(&mut self, now: Instant) -> bool {
         let said = self.notices.count();
-        self.game.tend_save(now, &mut self.notices);
-        self.reload_changed_files();
+        self.play.tend_save(now, &mut self.notices);
+        self.play.reload_changed_files(&mut self.notices);
         self.notices.expire(now) || self.notices.count() != said
     }
 
     /// Writes all that is unwritten. It is an error if the battery save or box edits could go nowhere.
     pub fn close(&mut self) -> Result<()> {
-        let saved = self.close_game();
-        saved.and(self.set_aside(self.game.session.unsaved_profiles()))
-    }
-
-    fn close_game(&mut self) -> Result<()> {
-        let saved = self.game.close(&mut self.notices);
-        self.finish_animation();
+        let saved = self.play.close(&mut self.notices);
+        self.captures.finish_animation(&mut self.notices);
         saved
-    }
-
-    fn run_frame(&mut self) {
-        let opposites = self.settings.play.allow_opposite_directions;
-        let buttons = self.input.take_buttons(opposites);
-        let frame = self.game.frame();
-        let run = |session: &mut Session| self.inspector.run_frame(session);
-        let (stop, onsets) = self.game.run_frame(buttons, &mut self.notices, run);
-        if self.game.frame() != frame {
-            self.add_to_animation();
-        }
-        self.switches.paused |= stop == Stop::Probe;
-        self.pause_for(onsets);
-    }
-
-    fn pause_for(&mut self, onsets: Onsets) {
-        let cause = if onsets.tunnel && self.switches.pause_on_tunnel {
-            "tunnelling"
-        } else if onsets.hit && self.switches.pause_on_hit {
-            "a hit"
-        } else {
-            return;
-        };
-        self.switches.paused = true;
-        self.notices
-            .tell(format!("Paused: {cause} in frame {}", self.game.frame()));
-    }
-
-    fn rewind_by(&mut self, frames: u64) {
-        if frames > 0 && !self.game.rewind_by(frames, &mut self.notices) {
-            self.notices.tell("Rewind goes no further back");
-        }
-        self.take_sound();
-    }
-
-    /// Pauses on an earlier frame.
-    pub fn rewind_to(&mut self, frame: u64) {
-        if self.game.rewind_to(frame, &mut self.notices) {
-            self.switches.paused = true;
-        } else {
-            self.notices
-                .tell(format!("Frame {frame} is too long ago to rewind to"));
-        }
-        self.take_sound();
-    }
-
-    fn take_sound(&mut self) -> Vec<i16> {
-        let mut samples = Vec::new();
-        self.game
-            .session
-            .machine_mut()
-            .apu_mut()
-            .take_samples(&mut samples);
-        samples
     }
 }
 

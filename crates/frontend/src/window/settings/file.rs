@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::Settings;
-use crate::files::{MIB, cannot_write, printable, read_text, write_atomically};
+use crate::disk::{MIB, cannot_write, printable, read_text, write_atomically};
 
 /// Where the settings are kept. Only what the player changes is written, so the file keeps its
 /// comments, edits made meanwhile, and the values that the command line overrode.

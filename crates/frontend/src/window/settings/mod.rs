@@ -24,7 +24,7 @@ pub struct Settings {
     pub recent: Vec<PathBuf>,
     pub video: Video,
     pub sound: Sound,
-    pub play: Play,
+    pub play: PlaySettings,
     pub capture: Capture,
     pub keys: Bindings<Chord>,
     pub pad: Bindings<PadControl>,
@@ -109,7 +109,7 @@ impl Sound {
 /// How the game is run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Play {
+pub struct PlaySettings {
     /// How many times faster fast-forward is.
     pub fast_forward: Number<2, 32, 4>,
     /// How many times slower slow motion is.

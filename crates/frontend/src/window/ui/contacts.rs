@@ -1,24 +1,27 @@
 //! The list of recent contacts.
 
 use egui::Ui;
+use inspector::{Request, contact_list};
 
-use crate::inspector::contact_list;
+use super::desk::Desk;
+use crate::window::command::Command;
 use crate::window::input::Action;
-use crate::window::player::Player;
 
 /// The panel beside the picture.
-pub fn show(ui: &mut Ui, player: &mut Player) {
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.heading("Recent contacts");
     ui.horizontal(|ui| {
         for action in [Action::PauseOnHit, Action::PauseOnTunnel] {
-            let mut is_on = player.is_on(action) == Some(true);
-            if ui.checkbox(&mut is_on, action.label()).clicked() {
-                player.act(action);
+            if ui
+                .checkbox(&mut desk.player.is_on(action), action.label())
+                .clicked()
+            {
+                desk.act(action);
             }
         }
     });
     ui.separator();
-    if let Some(frame) = contact_list(ui, &player.game.contacts) {
-        player.rewind_to(frame);
+    if let Some(frame) = contact_list(ui, desk.player.play.game.session.contacts()) {
+        desk.send(Command::Inspector(Request::RewindTo(frame)));
     }
 }

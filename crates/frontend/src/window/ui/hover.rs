@@ -14,7 +14,10 @@ pub fn show(picture: &Response, player: &Player) {
     let Some(pointer) = picture.hover_pos() else {
         return;
     };
-    let (scene, pixel) = (player.game.session.scene(), pixel_at(pointer, picture.rect));
+    let (scene, pixel) = (
+        player.play.game.session.scene(),
+        pixel_at(pointer, picture.rect),
+    );
     let lines = match player.overlay {
         Overlay::Off => return,
         Overlay::Game => describe_entity(scene, pixel),

@@ -1,9 +1,13 @@
 //! The inspector's place in the window, and the buttons that run and step the game.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use egui::{Button, Panel, Response, Ui, Vec2, vec2};
+use inspector::{Inspector, Request, Subject};
 
+use super::desk::Desk;
+use crate::window::command::Command;
 use crate::window::input::Action;
 use crate::window::layout::SCREEN;
 use crate::window::player::Player;
@@ -17,32 +21,57 @@ const COMFORTABLE_HEIGHT: f32 = 576.0;
 pub fn margins(player: &Player) -> Vec2 {
     let picture_height = SCREEN.y * player.settings.video.scale.0 as f32;
     let lacking = (COMFORTABLE_HEIGHT - picture_height).max(0.0);
-    match player.inspector.is_open() {
+    match player.is_inspecting() {
         true => vec2(*ONE_PANEL.start(), lacking),
         false => Vec2::ZERO,
     }
 }
 
-/// Shows the panels at the right, if the inspector is open.
-pub fn show(ui: &mut Ui, player: &mut Player) {
-    if !player.inspector.is_open() {
-        return;
-    }
-    let (columns, width) = share_of(ui.available_size());
-    let panel = Panel::right("inspector").resizable(false).exact_size(width);
-    panel.show(ui, |ui| {
-        toolbar(ui, player);
-        if player.inspect(|inspector, subject| inspector.panels(ui, columns, subject)) {
-            ui.ctx().request_repaint();
-        }
-    });
+/// The inspector, and whether it was open when last drawn.
+#[derive(Default)]
+pub struct InspectorPane {
+    inspector: Inspector,
+    was_open: bool,
 }
 
-/// Lets the inspector mark the picture and take its clicks, if it is open.
-pub fn show_over_picture(ui: &Ui, picture: &Response, player: &mut Player) {
-    if player.inspector.is_open() {
-        player.inspect(|inspector, subject| inspector.over_picture(ui, picture, subject));
+impl InspectorPane {
+    /// Shows the panels at the right, if the inspector is open.
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let (is_open, session) = (desk.player.is_inspecting(), &desk.player.play.game.session);
+        let was_open = std::mem::replace(&mut self.was_open, is_open);
+        if !is_open {
+            return;
+        }
+        // It was a step that opened it.
+        if !was_open && session.debugger().cause(session.machine()).is_some() {
+            self.inspector.reveal_code();
+        }
+        let (columns, width) = share_of(ui.available_size());
+        let panel = Panel::right("inspector").resizable(false).exact_size(width);
+        panel.show(ui, |ui| {
+            toolbar(ui, desk);
+            consult(desk, |subject| self.inspector.panels(ui, columns, subject));
+        });
     }
+
+    /// Lets the inspector mark the picture and take its clicks, if it is open.
+    pub fn show_over_picture(&mut self, ui: &Ui, picture: &Response, desk: &mut Desk) {
+        if desk.player.is_inspecting() {
+            consult(desk, |subject| {
+                self.inspector.over_picture(ui, picture, subject)
+            });
+        }
+    }
+}
+
+/// Has `look` show the inspector the game, and passes on what it asks for.
+fn consult(desk: &mut Desk, look: impl FnOnce(Subject) -> Vec<Request>) {
+    let game = &desk.player.play.game;
+    let profile_file = game.profile_file().map(Path::to_string_lossy);
+    let mut subject = Subject::new(&game.session, desk.player.transport.is_paused);
+    subject.profile_file = profile_file.as_deref();
+    let requests = look(subject).into_iter();
+    desk.commands.extend(requests.map(Command::Inspector));
 }
 
 /// How many panels there is room for, and their width: what the picture can spare.
@@ -56,8 +85,8 @@ fn share_of(room: Vec2) -> (usize, f32) {
     }
 }
 
-fn toolbar(ui: &mut Ui, player: &mut Player) {
-    let run_or_pause = if player.switches.paused {
+fn toolbar(ui: &mut Ui, desk: &mut Desk) {
+    let run_or_pause = if desk.player.transport.is_paused {
         "Run"
     } else {
         "Pause"
@@ -72,10 +101,10 @@ fn toolbar(ui: &mut Ui, player: &mut Player) {
             ("Over", Action::StepOver),
             ("Out", Action::StepOut),
         ] {
-            let button = Button::new(name).shortcut_text(player.settings.keys.label(action));
+            let button = Button::new(name).shortcut_text(desk.key(action));
             let response = ui.add(button.min_size(vec2(72.0, 20.0)));
             if response.on_hover_text(action.label()).clicked() {
-                player.act(action);
+                desk.act(action);
             }
         }
     });

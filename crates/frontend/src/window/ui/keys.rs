@@ -1,39 +1,50 @@
 //! The list of keys, which is also where they are changed.
 
 use egui::{Align2, Area, Button, Context, Frame, Grid, Order, Ui};
+use inspector::ATTENTION;
 
-use super::{MARGIN, WARNING, dialog};
+use super::desk::Desk;
+use super::dialog::{self, MARGIN};
+use crate::window::command::{Command, Dialog};
 use crate::window::input::{Action, Bindings, Control, Rebinding};
-use crate::window::player::Player;
+use crate::window::settings::Settings;
 
 const COLUMN_WIDTH: f32 = 130.0;
 
 /// Shows the list, if it is open.
-pub fn show(context: &Context, player: &mut Player) {
-    let (settings, rebinding) = (&mut player.settings, &mut player.input.rebinding);
-    dialog(context, "Keys", &mut player.switches.show_keys, |ui| {
-        ui.weak("Click one to change it; right-click to clear it.");
-        Grid::new("keys").striped(true).show(ui, |ui| {
-            for heading in ["", "Keyboard", "Pad"] {
-                ui.strong(heading);
-            }
-            ui.end_row();
-            for &action in Action::ALL {
-                ui.label(action.label());
-                binding(ui, &mut settings.keys, action, Rebinding::Key, rebinding);
-                binding(ui, &mut settings.pad, action, Rebinding::Pad, rebinding);
-                ui.end_row();
-            }
-        });
-        if ui.button("Restore the defaults").clicked() {
-            (settings.keys, settings.pad) = Default::default();
+pub fn show(context: &Context, desk: &mut Desk) {
+    dialog::show(context, desk, Dialog::Keys, "Keys", |ui, desk| {
+        let player = desk.player;
+        let (mut settings, mut rebinding) = (player.settings.clone(), player.input.rebinding);
+        list(ui, &mut settings, &mut rebinding);
+        if settings != player.settings {
+            desk.send(Command::Configure(settings.into()));
+        }
+        if rebinding != player.input.rebinding {
+            desk.send(Command::Rebind(rebinding));
         }
     });
-    if !player.switches.show_keys {
-        (*rebinding, player.input.robbed) = (None, None);
-    }
-    if let Some(action) = player.input.robbed {
+    if let Some(action) = desk.player.input.robbed {
         say_taken_from(context, action);
+    }
+}
+
+fn list(ui: &mut Ui, settings: &mut Settings, rebinding: &mut Option<Rebinding>) {
+    ui.weak("Click one to change it; right-click to clear it.");
+    Grid::new("keys").striped(true).show(ui, |ui| {
+        for heading in ["", "Keyboard", "Pad"] {
+            ui.strong(heading);
+        }
+        ui.end_row();
+        for &action in Action::ALL {
+            ui.label(action.label());
+            binding(ui, &mut settings.keys, action, Rebinding::Key, rebinding);
+            binding(ui, &mut settings.pad, action, Rebinding::Pad, rebinding);
+            ui.end_row();
+        }
+    });
+    if ui.button("Restore the defaults").clicked() {
+        (settings.keys, settings.pad) = Default::default();
     }
 }
 
@@ -45,7 +56,7 @@ fn say_taken_from(context: &Context, action: Action) {
         .anchor(Align2::CENTER_BOTTOM, [0.0, -MARGIN])
         .interactable(false)
         .show(context, |ui| {
-            Frame::popup(ui.style()).show(ui, |ui| ui.colored_label(WARNING, text))
+            Frame::popup(ui.style()).show(ui, |ui| ui.colored_label(ATTENTION, text))
         });
 }
 

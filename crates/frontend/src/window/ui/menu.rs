@@ -3,77 +3,72 @@
 use std::time::SystemTime;
 
 use egui::{Align, Button, Layout, MenuBar, RichText, Ui};
+use inspector::ATTENTION;
 use overlay::Overlay;
 
-use super::WARNING;
+use super::desk::Desk;
+use crate::window::command::Command;
 use crate::window::input::Action;
-use crate::window::player::{Motion, Player};
+use crate::window::transport::Motion;
 
 /// A narrower bar folds its menus into one.
 const MENUS_WIDTH: f32 = 240.0;
 
 /// The menus, and at the far end what the game is doing.
-pub fn show(ui: &mut Ui, player: &mut Player) {
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
     MenuBar::new().ui(ui, |ui| {
         if ui.available_width() >= MENUS_WIDTH {
-            menus(ui, player);
+            menus(ui, desk);
         } else {
-            ui.menu_button("Menu", |ui| menus(ui, player));
+            ui.menu_button("Menu", |ui| menus(ui, desk));
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            status(ui, player)
-        });
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| status(ui, desk));
     });
 }
 
-fn menus(ui: &mut Ui, player: &mut Player) {
+fn menus(ui: &mut Ui, desk: &mut Desk) {
     use Action::*;
     ui.menu_button("File", |ui| {
-        items(ui, player, &[&[Open]]);
-        ui.menu_button("Recent", |ui| recent(ui, player));
+        items(ui, desk, &[&[Open]]);
+        ui.menu_button("Recent", |ui| recent(ui, desk));
         let captures = [Screenshot, RecordAnimation, RecordButtons];
-        items(ui, player, &[&[Watch], &captures, &[Quit]]);
+        items(ui, desk, &[&[Watch], &captures, &[Quit]]);
     });
     ui.menu_button("Game", |ui| {
         items(
             ui,
-            player,
+            desk,
             &[&[Pause, StepForward, StepBack, SlowMotion], &[Reset]],
         );
     });
     ui.menu_button("States", |ui| {
-        items(ui, player, &[&[SaveState, LoadState], &[Undo, Redo], &[]]);
-        slots(ui, player);
+        items(ui, desk, &[&[SaveState, LoadState], &[Undo, Redo], &[]]);
+        slots(ui, desk);
     });
     ui.menu_button("Overlay", |ui| {
-        overlays(ui, player);
+        overlays(ui, desk);
         let stops = [PauseOnHit, PauseOnTunnel];
         items(
             ui,
-            player,
+            desk,
             &[&[], &stops, &[Contacts, Inspector], &[StarterProfile]],
         );
     });
     ui.menu_button("Options", |ui| {
-        items(ui, player, &[&[Fullscreen, Mute], &[Settings, Keys]]);
+        items(ui, desk, &[&[Fullscreen, Mute], &[Settings, Keys]]);
     });
 }
 
 /// Menu items in groups, with a line between.
-fn items(ui: &mut Ui, player: &mut Player, groups: &[&[Action]]) {
+fn items(ui: &mut Ui, desk: &mut Desk, groups: &[&[Action]]) {
     for (index, group) in groups.iter().enumerate() {
         if index > 0 {
             ui.separator();
         }
         for &action in *group {
-            let is_on = player.is_on(action).unwrap_or(false);
-            if item(
-                ui,
-                action.label(),
-                is_on,
-                player.settings.keys.label(action),
-            ) {
-                player.act(action);
+            let is_on = desk.player.is_on(action);
+            if item(ui, action.label(), is_on, desk.key(action)) {
+                desk.act(action);
             }
         }
     }
@@ -88,36 +83,32 @@ fn item(ui: &mut Ui, label: &str, is_on: bool, key: String) -> bool {
     ui.add(Button::new(label).shortcut_text(key)).clicked()
 }
 
-fn recent(ui: &mut Ui, player: &mut Player) {
-    if player.settings.recent.is_empty() {
+fn recent(ui: &mut Ui, desk: &mut Desk) {
+    if desk.player.settings.recent.is_empty() {
         ui.weak("None yet");
     }
-    for rom in player.settings.recent.clone() {
+    for rom in &desk.player.settings.recent {
         let name = rom.file_name().unwrap_or_default().to_string_lossy();
         if ui
             .button(name)
             .on_hover_text(rom.to_string_lossy())
             .clicked()
         {
-            player.open(&rom);
+            desk.send(Command::Open(rom.clone()));
         }
     }
 }
 
-fn slots(ui: &mut Ui, player: &mut Player) {
+fn slots(ui: &mut Ui, desk: &mut Desk) {
     for (slot, action) in Action::SLOTS.into_iter().enumerate() {
-        let contents = player
-            .game
+        let contents = desk
+            .player
+            .play
             .slot_file(slot)
             .map_or("empty".to_owned(), |(saved, _)| age(saved));
         let label = format!("{}: {contents}", action.label());
-        if item(
-            ui,
-            &label,
-            slot == player.slot,
-            player.settings.keys.label(action),
-        ) {
-            player.act(action);
+        if item(ui, &label, slot == desk.player.play.slot, desk.key(action)) {
+            desk.act(action);
         }
     }
 }
@@ -131,43 +122,43 @@ fn age(time: SystemTime) -> String {
     }
 }
 
-fn overlays(ui: &mut Ui, player: &mut Player) {
+fn overlays(ui: &mut Ui, desk: &mut Desk) {
     for (overlay, label) in [
         (Overlay::Off, "Off"),
         (Overlay::Game, "The game's hitboxes"),
         (Overlay::Sprites, "Hardware sprites"),
     ] {
-        let is_next = player.overlay.next() == overlay;
-        let key = is_next.then(|| player.settings.keys.label(Action::Overlay));
+        let is_next = desk.player.overlay.next() == overlay;
+        let key = is_next.then(|| desk.key(Action::Overlay));
         if item(
             ui,
             label,
-            player.overlay == overlay,
+            desk.player.overlay == overlay,
             key.unwrap_or_default(),
         ) {
-            player.overlay = overlay;
+            desk.send(Command::ShowOverlay(overlay));
         }
     }
 }
 
-fn status(ui: &mut Ui, player: &mut Player) {
+fn status(ui: &mut Ui, desk: &mut Desk) {
     let mut say = |text: RichText| ui.add(egui::Label::new(text).truncate());
     for (action, mark) in [
         (Action::RecordAnimation, "REC"),
         (Action::RecordButtons, "REC buttons"),
         (Action::Mute, "Muted"),
     ] {
-        if player.is_on(action) == Some(true) {
-            say(RichText::new(mark).color(WARNING));
+        if desk.player.is_on(action) {
+            say(RichText::new(mark).color(ATTENTION));
         }
     }
-    let text = match player.motion() {
-        Motion::Paused => format!("Paused at frame {}", player.game.frame()),
+    let text = match desk.player.motion() {
+        Motion::Paused => format!("Paused at frame {}", desk.player.play.frame()),
         Motion::Rewinding => "Rewinding".to_owned(),
         Motion::Fast(times) => format!("Speed ×{times}"),
         Motion::Slow(times) => format!("Speed 1/{times}"),
-        Motion::Normal if player.game.session.sources().rom.is_none() => {
-            format!("{} opens a ROM", player.settings.keys.label(Action::Open))
+        Motion::Normal if desk.player.play.sources().rom.is_none() => {
+            format!("{} opens a ROM", desk.key(Action::Open))
         }
         Motion::Normal => return,
     };

@@ -1,6 +1,9 @@
-//! What egui draws: the menu bar, the panels and the notices.
+//! What egui draws: the menu bar, the panels and the notices. It reads the player, changes
+//! nothing, and returns commands.
 
 mod contacts;
+mod desk;
+mod dialog;
 mod hover;
 mod inspector;
 mod keys;
@@ -11,29 +14,30 @@ mod settings;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use egui::style::ScrollStyle;
-use egui::{Align2, CentralPanel, Color32, Context, Key, Panel, Rect, ScrollArea, Sense, Ui, vec2};
+use egui::{CentralPanel, Color32, Context, Key, Panel, Rect, Sense, Ui, vec2};
 
+use self::desk::Desk;
+use self::dialog::{MARGIN, MENU_HEIGHT};
+use self::inspector::InspectorPane;
 use self::open::Chooser;
+use super::command::Command;
 use super::display::Shape;
+use super::input::Action;
 use super::layout::fit_picture;
 use super::player::Player;
+use ::inspector::ATTENTION;
 
-const MENU_HEIGHT: f32 = 24.0;
 const CONTACTS_WIDTH: f32 = 340.0;
 /// How long the pointer, and a menu bar that hides, stay after the mouse last moved.
 const POINTER_SECONDS: f32 = 2.0;
-const DIALOG_WIDTH: f32 = 460.0;
-const MARGIN: f32 = 8.0;
 const NOTICE_PLATE: Color32 = Color32::from_rgb(40, 44, 52);
-const WARNING: Color32 = Color32::from_rgb(255, 196, 84);
 
 /// The shape that the window needs for the picture and all that is beside it.
 pub fn shape(player: &Player) -> Shape {
     let video = &player.settings.video;
     let room_for = |is_shown, size| if is_shown { size } else { 0.0 };
     let own = vec2(
-        room_for(player.switches.show_contacts, CONTACTS_WIDTH),
+        room_for(player.shows_contacts, CONTACTS_WIDTH),
         room_for(!video.hide_menu, MENU_HEIGHT),
     );
     Shape {
@@ -45,6 +49,7 @@ pub fn shape(player: &Player) -> Shape {
 /// The little that the interface remembers for itself.
 pub struct Interface {
     settings_path: Option<PathBuf>,
+    inspector: InspectorPane,
     chooser: Option<Chooser>,
     wants_pointer: bool,
 }
@@ -63,6 +68,7 @@ impl Interface {
         });
         Self {
             settings_path: settings_path.map(Path::to_owned),
+            inspector: InspectorPane::default(),
             chooser: None,
             wants_pointer: true,
         }
@@ -73,12 +79,13 @@ impl Interface {
         self.wants_pointer
     }
 
-    /// Draws it all, and says where the picture goes.
-    pub fn show(&mut self, ui: &mut Ui, player: &mut Player) -> Rect {
+    /// Draws it all, adds what was asked for to `commands`, and says where the picture goes.
+    pub fn show(&mut self, ui: &mut Ui, player: &Player, commands: &mut Vec<Command>) -> Rect {
+        let desk = &mut Desk { player, commands };
         let context = &ui.ctx().clone();
         let is_menu_open = egui::Popup::is_any_open(context);
         if !is_menu_open && ui.input(|input| input.key_pressed(Key::Escape)) {
-            escape(player);
+            escape(desk);
         }
         let still_for = ui.input(|input| input.pointer.time_since_last_movement());
         let is_pointing = still_for < POINTER_SECONDS;
@@ -86,51 +93,46 @@ impl Interface {
             context.request_repaint_after(Duration::from_secs_f32(POINTER_SECONDS - still_for));
         }
 
-        menu_bar(ui, player, is_pointing || is_menu_open);
-        if player.switches.show_contacts {
+        menu_bar(ui, desk, is_pointing || is_menu_open);
+        if player.shows_contacts {
             let panel = Panel::right("contacts")
                 .resizable(false)
                 .exact_size(CONTACTS_WIDTH);
-            panel.show(ui, |ui| contacts::show(ui, player));
+            panel.show(ui, |ui| contacts::show(ui, desk));
         }
-        inspector::show(ui, player);
+        self.inspector.show(ui, desk);
         let picture = CentralPanel::no_frame().show(ui, |ui| {
             let whole_numbers = player.settings.video.whole_number_scaling;
             let picture = fit_picture(ui.max_rect(), ui.pixels_per_point(), whole_numbers);
             let response = ui.allocate_rect(picture, Sense::CLICK | Sense::DRAG);
-            inspector::show_over_picture(ui, &response, player);
-            self.wants_pointer = is_pointing || player.switches.paused || !response.hovered();
+            self.inspector.show_over_picture(ui, &response, desk);
+            self.wants_pointer = is_pointing || player.transport.is_paused || !response.hovered();
             if self.wants_pointer {
                 hover::show(&response, player);
             }
             picture
         });
 
-        keys::show(context, player);
-        settings::show(context, player, self.settings_path.as_deref());
-        open::show(context, player, &mut self.chooser);
+        keys::show(context, desk);
+        settings::show(context, desk, self.settings_path.as_deref());
+        open::show(context, desk, &mut self.chooser);
         notices(ui, player, picture.response.rect);
         picture.inner
     }
 }
 
 /// Closes whatever is in the way, and failing that, leaves fullscreen.
-fn escape(player: &mut Player) {
-    let switches = &mut player.switches;
-    let ways_out = [
-        &mut switches.choosing_rom,
-        &mut switches.show_settings,
-        &mut switches.show_keys,
-        &mut player.settings.video.fullscreen,
-    ];
-    if let Some(switch) = ways_out.into_iter().find(|switch| **switch) {
-        *switch = false;
+fn escape(desk: &mut Desk) {
+    match desk.player.dialogs.first() {
+        Some(&dialog) => desk.send(Command::Close(dialog)),
+        None if desk.player.settings.video.fullscreen => desk.act(Action::Fullscreen),
+        None => {}
     }
 }
 
 /// In a window the bar has room of its own. Otherwise it lies over the picture when `is_wanted`.
-fn menu_bar(ui: &mut Ui, player: &mut Player, is_wanted: bool) {
-    let has_own_room = player.settings.video.has_fixed_menu();
+fn menu_bar(ui: &mut Ui, desk: &mut Desk, is_wanted: bool) {
+    let has_own_room = desk.player.settings.video.has_fixed_menu();
     let strip = Rect::from_min_size(ui.max_rect().min, vec2(ui.available_width(), MENU_HEIGHT));
     let is_hovered = ui
         .input(|input| input.pointer.hover_pos())
@@ -139,7 +141,7 @@ fn menu_bar(ui: &mut Ui, player: &mut Player, is_wanted: bool) {
         let panel = Panel::top("menu").resizable(false).exact_size(MENU_HEIGHT);
         panel
             .show_separator_line(false)
-            .show(ui, |ui| menu::show(ui, player));
+            .show(ui, |ui| menu::show(ui, desk));
     };
     if has_own_room {
         bar(ui);
@@ -152,33 +154,6 @@ fn menu_bar(ui: &mut Ui, player: &mut Player, is_wanted: bool) {
     }
 }
 
-/// Shows a window of the interface, which fits in the real one however small that is.
-fn dialog<R>(
-    context: &Context,
-    title: &str,
-    is_open: &mut bool,
-    contents: impl FnOnce(&mut Ui) -> R,
-) -> Option<R> {
-    let room = context.content_rect();
-    let most = room.size() - vec2(MARGIN, MENU_HEIGHT) * 4.0;
-    let window = egui::Window::new(title)
-        // egui remembers a window's place and size, which must not outlast the room they were for.
-        .id(egui::Id::new((title, most.x as i32, most.y as i32)))
-        .open(is_open)
-        .collapsible(false)
-        .resizable(false)
-        .pivot(Align2::CENTER_CENTER)
-        .default_pos(room.center())
-        .default_size(most.min(vec2(DIALOG_WIDTH, f32::INFINITY)))
-        .max_size(most);
-    let shown = window.show(context, |ui| {
-        // A bar that is always there shows that there is more.
-        ui.spacing_mut().scroll = ScrollStyle::solid();
-        ScrollArea::both().show(ui, contents).inner
-    });
-    shown?.inner
-}
-
 /// They lie on the picture, and so under any menu or dialog.
 fn notices(ui: &Ui, player: &Player, room: Rect) {
     let painter = ui.painter_at(room);
@@ -187,7 +162,7 @@ fn notices(ui: &Ui, player: &Player, room: Rect) {
     corner.y = corner.y.max(MENU_HEIGHT + MARGIN);
     for notice in player.notices.iter() {
         let colour = if notice.is_warning {
-            WARNING
+            ATTENTION
         } else {
             Color32::WHITE
         };

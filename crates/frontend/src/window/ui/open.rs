@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 use egui::{Context, Key, TextEdit, Ui};
 use rfd::{AsyncFileDialog, FileHandle};
 
+use super::desk::Desk;
 use super::dialog;
-use crate::window::player::Player;
+use crate::window::command::{Command, Dialog};
 
 const EXTENSIONS: [&str; 6] = ["gb", "gbc", "zip", "GB", "GBC", "ZIP"];
 const POLL_EVERY: Duration = Duration::from_millis(50);
@@ -24,15 +25,22 @@ pub enum Chooser {
         since: Instant,
     },
     Own(Browser),
+    /// The player has yet to hear of it.
+    Done,
 }
 
-/// Starts, carries on or ends the choice, as the player's switch says.
-pub fn show(context: &Context, player: &mut Player, chooser: &mut Option<Chooser>) {
-    if !player.switches.choosing_rom {
+/// Starts, carries on or ends the choice, as the player says.
+pub fn show(context: &Context, desk: &mut Desk, chooser: &mut Option<Chooser>) {
+    if !desk.player.dialogs.contains(&Dialog::ChooseRom) {
         *chooser = None;
         return;
     }
-    let recent = player.settings.recent.first().and_then(|rom| rom.parent());
+    let recent = desk
+        .player
+        .settings
+        .recent
+        .first()
+        .and_then(|rom| rom.parent());
     let folder = recent.filter(|folder| folder.is_dir()).map(Path::to_owned);
     let folder = folder.or(std::env::current_dir().ok()).unwrap_or_default();
     let chosen = match chooser.get_or_insert_with(|| ask_the_system(&folder)) {
@@ -50,18 +58,18 @@ pub fn show(context: &Context, player: &mut Player, chooser: &mut Option<Chooser
                 Poll::Ready(file) => file.map(PathBuf::from),
             }
         }
+        Chooser::Done => return,
         Chooser::Own(browser) => {
-            let is_open = &mut player.switches.choosing_rom;
-            match dialog(context, "Open a ROM", is_open, |ui| browser.show(ui)).flatten() {
+            let list = |ui: &mut Ui, _: &mut Desk| browser.show(ui);
+            match dialog::show(context, desk, Dialog::ChooseRom, "Open a ROM", list).flatten() {
                 None => return,
                 chosen => chosen,
             }
         }
     };
-    (*chooser, player.switches.choosing_rom) = (None, false);
-    if let Some(rom) = chosen {
-        player.open(&rom);
-    }
+    *chooser = Some(Chooser::Done);
+    desk.send(Command::Close(Dialog::ChooseRom));
+    desk.commands.extend(chosen.map(Command::Open));
 }
 
 fn ask_the_system(folder: &Path) -> Chooser {

@@ -5,69 +5,71 @@ use std::path::Path;
 use egui::{Context, Slider, Ui};
 use overlay::Palette;
 
+use super::desk::Desk;
 use super::dialog;
-use crate::window::player::Player;
+use crate::window::command::{Command, Dialog};
 use crate::window::settings::{Number, Settings};
 
 const SWATCH_WIDTH: f32 = 24.0;
 
 /// Shows the dialog, if it is open. `path` is the file that keeps the settings, if any does.
-pub fn show(context: &Context, player: &mut Player, path: Option<&Path>) {
+pub fn show(context: &Context, desk: &mut Desk, path: Option<&Path>) {
+    dialog::show(context, desk, Dialog::Settings, "Settings", |ui, desk| {
+        let mut settings = desk.player.settings.clone();
+        controls(ui, &mut settings, path);
+        if settings != desk.player.settings {
+            desk.send(Command::Configure(settings.into()));
+        }
+    });
+}
+
+fn controls(ui: &mut Ui, settings: &mut Settings, path: Option<&Path>) {
     let Settings {
         video,
         sound,
         play,
         capture,
         ..
-    } = &mut player.settings;
-    dialog(
-        context,
-        "Settings",
-        &mut player.switches.show_settings,
-        |ui| {
-            ui.strong("Picture");
-            palette(ui, &mut video.palette);
-            slider(ui, &mut video.scale, "×", "Window size");
-            slider(ui, &mut video.interface_size, "%", "Menus and text");
-            ui.checkbox(
-                &mut video.whole_number_scaling,
-                "Scale by whole numbers only",
-            );
-            ui.checkbox(&mut video.frame_blending, "Blend frames, as the LCD did");
-            ui.checkbox(
-                &mut video.hide_menu,
-                "Hide the menu bar until the mouse moves",
-            );
-            ui.checkbox(
-                &mut video.vsync,
-                "Wait for the display (from the next start)",
-            );
-
-            heading(ui, "Sound");
-            slider(ui, &mut sound.volume, "%", "Volume");
-            slider(ui, &mut sound.latency_ms, " ms", "Longest queue");
-
-            heading(ui, "Play");
-            slider(ui, &mut play.fast_forward, "×", "Fast-forward");
-            slider(ui, &mut play.slow_motion, "×", "Slow motion");
-            ui.checkbox(
-                &mut play.allow_opposite_directions,
-                "Allow Left and Right together",
-            );
-
-            heading(ui, "Screenshots and animations");
-            slider(ui, &mut capture.scale, "×", "Size");
-            ui.checkbox(&mut capture.apng, "Record APNG rather than GIF");
-
-            ui.separator();
-            ui.weak(match path {
-                Some(path) => format!("Kept in {}", path.display()),
-                None => {
-                    "There is no usable settings file, so changes last until you quit.".to_owned()
-                }
-            });
-        },
+    } = settings;
+    ui.strong("Picture");
+    palette(ui, &mut video.palette);
+    slider(ui, &mut video.scale, "×", "Window size");
+    slider(ui, &mut video.interface_size, "%", "Menus and text");
+    ui.checkbox(
+        &mut video.whole_number_scaling,
+        "Scale by whole numbers only",
     );
+    ui.checkbox(&mut video.frame_blending, "Blend frames, as the LCD did");
+    ui.checkbox(
+        &mut video.hide_menu,
+        "Hide the menu bar until the mouse moves",
+    );
+    ui.checkbox(
+        &mut video.vsync,
+        "Wait for the display (from the next start)",
+    );
+
+    heading(ui, "Sound");
+    slider(ui, &mut sound.volume, "%", "Volume");
+    slider(ui, &mut sound.latency_ms, " ms", "Longest queue");
+
+    heading(ui, "Play");
+    slider(ui, &mut play.fast_forward, "×", "Fast-forward");
+    slider(ui, &mut play.slow_motion, "×", "Slow motion");
+    ui.checkbox(
+        &mut play.allow_opposite_directions,
+        "Allow Left and Right together",
+    );
+
+    heading(ui, "Screenshots and animations");
+    slider(ui, &mut capture.scale, "×", "Size");
+    ui.checkbox(&mut capture.apng, "Record APNG rather than GIF");
+
+    ui.separator();
+    ui.weak(match path {
+        Some(path) => format!("Kept in {}", path.display()),
+        None => "There is no usable settings file, so changes last until you quit.".to_owned(),
+    });
 }
 
 fn heading(ui: &mut Ui, text: &str) {

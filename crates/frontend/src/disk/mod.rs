@@ -1,0 +1,28 @@
+//! Everything that is read from or written to disk.
+//!
+//! Reads are bounded in size and time, whole files are replaced atomically, and every error names
+//! the file and the cause.
+
+mod archive;
+pub mod battery;
+pub mod folders;
+pub mod input;
+mod overlap;
+pub mod profile;
+mod read;
+pub mod rom;
+pub mod state;
+pub mod symbols;
+mod write;
+
+pub use overlap::refuse_overlap;
+pub use read::{read_bytes, read_text};
+pub use write::{Draft, cannot_write, check_writable, create, write_atomically};
+
+/// Bytes in a mebibyte, the unit of the limits on files.
+pub const MIB: u64 = 1 << 20;
+
+/// Text from a file, made safe to show: control characters could take over a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{FFFD}")
+}

@@ -1,0 +1,119 @@
+//! Opening another ROM, and reloading this one's files when they change.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use hitbox::Profile;
+
+use super::Play;
+use super::watch::Watch;
+use crate::disk::{profile, write_atomically};
+use crate::game::{Loaded, Sources};
+use crate::window::notices::Notices;
+use crate::window::outputs;
+
+impl Play {
+    /// Plays another ROM. If it cannot be used, this one goes on.
+    pub fn open(&mut self, rom: &Path, notices: &mut Notices) -> Result<()> {
+        let loaded = Loaded::read(Sources {
+            rom: Some(rom.to_owned()),
+            profile: None,
+            symbols: None,
+            ..self.sources().clone()
+        })?;
+        self.set_aside(self.game.unsaved_profiles(), notices)?;
+        let earlier = self.change_game(loaded, notices)?;
+        let was_debugging = earlier.game.session.is_debugging();
+        self.game.session.set_debugging(was_debugging);
+        Ok(())
+    }
+
+    /// Whether files are reloaded when they change.
+    pub fn is_watching(&self) -> bool {
+        self.watch.is_some()
+    }
+
+    pub fn set_watching(&mut self, on: bool) {
+        self.watch = on.then(|| Watch::new(self.game.files.paths()));
+    }
+
+    /// Looks at the watched files. Call it often.
+    pub fn reload_changed_files(&mut self, notices: &mut Notices) {
+        let changed = self.watch.as_mut().map(Watch::look).unwrap_or_default();
+        if changed.is_empty() {
+            return;
+        }
+        notices.clear_warnings();
+        let rom = self.sources().rom.as_ref();
+        if rom.is_some_and(|rom| changed.contains(rom)) {
+            let reloaded = self.reload_rom(notices);
+            notices.report(reloaded);
+        }
+        match self.reload_profiles(notices) {
+            Ok(()) => notices.tell("Reloaded the profile and symbols"),
+            Err(error) => notices.warn(format!("{error:#}\nKeeping the last good one.")),
+        }
+        self.repeat_warnings(notices);
+    }
+
+    /// Writes a profile from what is on screen, and shows it as it is edited.
+    pub fn write_starter_profile(&mut self, notices: &mut Notices) -> Result<()> {
+        let path = self.sources().place_for_new_profile();
+        profile::write_new(&path, &self.game.starter_profile())?;
+        self.reload_profiles(notices)?;
+        self.set_watching(true);
+        let path = path.display();
+        notices.explain(format!(
+            "Starter profile: {path}\nYour edits to it show at once."
+        ));
+        Ok(())
+    }
+
+    /// Shows what was odd about the game's files.
+    pub fn repeat_warnings(&self, notices: &mut Notices) {
+        for warning in &self.game.files.warnings {
+            notices.repeat_warning(warning);
+        }
+    }
+
+    /// Writes profiles with unsaved box edits to new files. The edits may have been only a trial,
+    /// so they do not replace the profile in use.
+    pub(super) fn set_aside(&self, edited: Vec<Profile>, notices: &mut Notices) -> Result<()> {
+        for profile in edited {
+            let places = outputs::unused_places(self.sources(), profile::EXTENSION);
+            let path = outputs::try_each(places, notices, |path| {
+                write_atomically(path, profile.text().as_bytes()).map(|()| path.to_owned())
+            });
+            let path = path.context("the unsaved box edits could not be kept")?;
+            notices.warn(format!(
+                "The unsaved box edits are kept in {}, for use with --profile",
+                path.display()
+            ));
+        }
+        Ok(())
+    }
+
+    fn reload_profiles(&mut self, notices: &mut Notices) -> Result<()> {
+        let displaced = self.game.reload_profiles()?;
+        let kept = self.set_aside(displaced, notices);
+        notices.report(kept);
+        Ok(())
+    }
+
+    fn reload_rom(&mut self, notices: &mut Notices) -> Result<()> {
+        let earlier = self.change_game(self.game.read_rebuilt()?, notices)?;
+        self.game.session.adopt_debugger(&earlier.game.session);
+        notices.tell("Reloaded the ROM");
+        Ok(())
+    }
+
+    /// Gives the play that this replaces.
+    fn change_game(&mut self, loaded: Loaded, notices: &mut Notices) -> Result<Self> {
+        // First, since the new game may read the same save.
+        self.write_progress(notices)?;
+        let earlier = std::mem::replace(self, Self::start(loaded)?);
+        self.slot = earlier.slot;
+        self.set_watching(earlier.is_watching());
+        Ok(earlier)
+    }
+}
