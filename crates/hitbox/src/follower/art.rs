@@ -214,6 +214,9 @@ impl<'a> Free<'a> {
         if kind.anchor() != Anchor::Memory || (kind.x.is_none() && kind.y.is_none()) {
             return None;
         }
+        if self.survey.slots_filled(member) != 0 {
+            return None;
+        }
         let boxes = self.survey.boxes(member, drawn).map(|(_, rect)| rect);
         let body = Rect::around(boxes.chain(kind.extent)).unwrap_or_default();
         let arts = kind

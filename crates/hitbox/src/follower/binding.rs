@@ -48,6 +48,8 @@ pub(super) struct Plan {
     /// The first is the profile's own, and the others those of entities or the camera.
     pub occasions: Vec<Occasion>,
     pub rosters: Vec<Roster>,
+    /// Which of them each entity table has.
+    pub roster_of_kind: Vec<usize>,
     /// The length of a sample.
     pub cells: usize,
     /// Equal for two plans if a sample of one is a sample of the other.
@@ -73,14 +75,15 @@ pub(super) struct Reading {
 }
 
 impl Reading {
+    pub fn cells_of(&self, number: usize) -> Range<usize> {
+        let first = self.cells.start + number * self.value.bytes();
+        first..first + self.value.bytes()
+    }
+
     /// Puts the bytes of member `number`, which is in `seat`, into `sample`.
     pub fn take(&self, machine: &Machine, number: usize, seat: Option<Seat>, sample: &mut Sample) {
         let places = seat.and_then(|seat| self.value.locate(machine, seat));
-        let bytes = self.value.bytes();
-        for (half, cell) in sample[self.cells.start + number * bytes..][..bytes]
-            .iter_mut()
-            .enumerate()
-        {
+        for (half, cell) in sample[self.cells_of(number)].iter_mut().enumerate() {
             *cell = places.map(|places| Byte {
                 address: places[half].address,
                 bits: places[half].peek(machine),
@@ -213,12 +216,16 @@ impl Planner {
         let occasion = self.occasion(camera.sample, camera.sample_at.as_ref());
         self.owners.insert(Owner::Camera, [occasion, game[1]]);
         for (index, kind) in document.entities.iter().enumerate() {
-            let occasion = self.occasion(kind.sample, kind.sample_at.as_ref());
+            let moment = kind
+                .sample
+                .or(kind.roster().is_drawn().then_some(Moment::Drawn));
+            let occasion = self.occasion(moment, kind.sample_at.as_ref());
             let roster = match kind.parent {
                 Some(parent) => self.owners[&Owner::Entity(parent)][1],
                 None => self.roster(kind.roster()),
             };
             self.owners.insert(Owner::Entity(index), [occasion, roster]);
+            self.plan.roster_of_kind.push(roster);
         }
         for (index, zone) in document.zones.iter().enumerate() {
             let roster = self.roster(zone.roster());
@@ -261,6 +268,7 @@ impl Planner {
             .chain(&roster.pointers)
             .chain(links)
             .chain(indices)
+            .chain(&roster.drawn_by)
         {
             self.sum.update(address.to_string().as_bytes());
         }

@@ -3,6 +3,7 @@
 mod art;
 mod binding;
 mod calls;
+mod drawing;
 mod released;
 mod rules;
 mod samples;
@@ -136,6 +137,8 @@ impl Follower {
         let sampled_at = self.binding.plan.occasions.iter().map(|it| &it.routine);
         let routines = self.binding.routines.iter().chain(sampled_at).flatten();
         routines
+            .copied()
+            .chain(drawing::watched(&self.binding))
             .map(|routine| routine.address)
             .chain(self.history.open_calls.return_addresses())
     }
@@ -147,7 +150,7 @@ impl Follower {
             ..
         } = &mut self.history;
         open_calls.observe(&self.binding, machine, |call| samples.add_call(call));
-        samples.instruction(&self.binding.plan, machine);
+        samples.instruction(&self.binding, machine);
     }
 
     pub fn oam_dma_started(&mut self, machine: &Machine) {
@@ -232,6 +235,7 @@ impl Follower {
             frame: machine.picture(),
             objects,
             sample,
+            marks: history.samples.marks_shown(),
         };
         if survey.locate(&mut history.tracks, &mut self.owners) {
             self.matcher

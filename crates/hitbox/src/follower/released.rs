@@ -98,7 +98,7 @@ fn fingerprint(binding: &Binding, addresses: &[u16]) -> u32 {
         });
     let routines: Vec<String> = routines.collect();
     let moment = match binding.plan.occasions[0].moment {
-        Moment::Dma => "Dma",
+        Moment::Dma | Moment::Drawn => "Dma",
         Moment::PreviousDma => "PreviousDma",
         Moment::Picture => "Picture",
         Moment::Routine => "Routine",

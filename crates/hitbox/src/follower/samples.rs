@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::binding::{Binding, Occasion, Plan, is_about_to_run};
 use super::calls::Call;
+use super::drawing::{Mark, Rounds};
 use crate::profile::address::Seat;
 use crate::profile::roster::Roster;
 use crate::profile::schema::Moment;
@@ -33,6 +34,8 @@ pub(super) struct Stage {
     pub bytes: Vec<Option<Byte>>,
     /// How many of the waiting calls came before it.
     pub calls: usize,
+    /// The members that were seen being drawn.
+    pub marks: Vec<Mark>,
 }
 
 /// For the next DMA, if the profile samples ahead of it.
@@ -55,6 +58,7 @@ pub(super) struct Samples {
     pub dma: Option<(u16, u8)>,
     /// Calls of collision routines that no picture has shown yet, oldest first.
     pub calls: Vec<Call>,
+    rounds: Rounds,
 }
 
 impl Samples {
@@ -67,6 +71,7 @@ impl Samples {
     /// Fills every stage with what memory has now.
     fn start_over(&mut self, plan: &Plan, machine: &Machine) {
         self.fingerprint = plan.fingerprint;
+        self.rounds = Rounds::default();
         self.seats = plan
             .rosters
             .iter()
@@ -94,7 +99,8 @@ impl Samples {
                 .seats
                 .iter()
                 .map(Vec::len)
-                .eq(plan.rosters.iter().map(Roster::len));
+                .eq(plan.rosters.iter().map(Roster::len))
+            && self.rounds.are_valid(plan);
         if !fits {
             self.start_over(plan, machine);
         }
@@ -117,6 +123,10 @@ impl Samples {
         &self.stages[SHOWN].bytes
     }
 
+    pub fn marks_shown(&self) -> &[Mark] {
+        &self.stages[SHOWN].marks
+    }
+
     /// Where the game keeps its copy of OAM.
     pub fn oam_copy(&self) -> Option<u16> {
         self.dma.map(|(source, _)| source)
@@ -124,6 +134,12 @@ impl Samples {
 
     /// Reads what belongs to one of the plan's occasions. Calls go with the first.
     fn take(&mut self, stage: usize, plan: &Plan, occasion: usize, machine: &Machine) {
+        if plan.occasions[occasion].moment == Moment::Drawn {
+            let [page, _] = dma_source(machine).to_be_bytes();
+            return self
+                .rounds
+                .show(page, plan, occasion, &mut self.stages[stage]);
+        }
         let (
             Occasion {
                 readings, rosters, ..
@@ -158,10 +174,15 @@ impl Samples {
         if occasion == 0 {
             to.calls = from.calls;
         }
+        if plan.occasions[occasion].moment == Moment::Drawn {
+            to.marks.clone_from(&from.marks);
+        }
     }
 
     /// Looks at the instruction that is about to run.
-    pub fn instruction(&mut self, plan: &Plan, machine: &Machine) {
+    pub fn instruction(&mut self, binding: &Binding, machine: &Machine) {
+        let plan = &binding.plan;
+        self.rounds.instruction(binding, &mut self.seats, machine);
         for (index, occasion) in plan.occasions.iter().enumerate() {
             if occasion
                 .routine
@@ -177,7 +198,7 @@ impl Samples {
         for (index, occasion) in plan.occasions.iter().enumerate() {
             match occasion.moment {
                 Moment::Picture => {}
-                Moment::Dma => self.take(IN_OAM, plan, index, machine),
+                Moment::Dma | Moment::Drawn => self.take(IN_OAM, plan, index, machine),
                 Moment::Routine => self.pass_on([EARLY, IN_OAM], plan, index),
                 Moment::PreviousDma => {
                     self.pass_on([EARLY, IN_OAM], plan, index);
@@ -219,6 +240,7 @@ impl Samples {
         let [.., drawing, shown] = &mut self.stages;
         shown.bytes.copy_from_slice(&drawing.bytes);
         shown.calls = drawing.calls;
+        shown.marks.clone_from(&drawing.marks);
     }
 
     pub fn add_call(&mut self, call: Call) {

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use ppu::{DrawnObject, Frame, Object};
 
 use super::binding::{Binding, Member, Slots};
+use super::drawing::Mark;
 use super::ticks::{Sighting, Track};
 use crate::profile::boxes::Boxes;
 use crate::profile::schema::{Anchor, Kind, Origin, Pose};
@@ -27,6 +28,7 @@ pub(super) struct Survey<'a> {
     /// The frame's objects, in the scene's order.
     pub objects: &'a [DrawnObject],
     pub sample: &'a Sample,
+    pub marks: &'a [Mark],
 }
 
 impl Survey<'_> {
@@ -104,12 +106,26 @@ impl Survey<'_> {
             }
             Anchor::Memory => {
                 let is_named = kind.slots.is_some() && kind.tiles.is_none();
-                let art = if is_named { member.slots } else { 0 };
+                let art = if is_named {
+                    member.slots
+                } else {
+                    self.slots_filled(member)
+                };
                 ((self.position_in_memory(member)?, None), art)
             }
         };
         self.claim(art, id, owners);
         Some(place)
+    }
+
+    fn mark(&self, member: &Member) -> Option<&Mark> {
+        let own = (self.binding.plan.roster_of_kind[member.kind], member.index);
+        self.marks.iter().find(|mark| mark.member() == own)
+    }
+
+    /// The slots that the game was seen to fill for a member.
+    pub fn slots_filled(&self, member: &Member) -> Slots {
+        self.mark(member).map_or(0, |mark| mark.slots)
     }
 
     fn claim(&self, slots: Slots, id: usize, owners: &mut [Option<usize>]) {
@@ -171,7 +187,12 @@ impl Survey<'_> {
 
     fn position_in_memory(&self, member: &Member) -> Option<Point> {
         let kind = self.binding.kind_of(member);
-        let along = |value: &Option<Value>, camera: &Option<Value>, offset: i32, screen: usize| {
+        let as_drawn = self.mark(member).map_or([None; 2], |mark| mark.camera);
+        let along = |axis: usize,
+                     value: &Option<Value>,
+                     camera: &Option<Value>,
+                     offset: i32,
+                     screen: usize| {
             let world = offset
                 + value
                     .as_ref()
@@ -184,12 +205,13 @@ impl Survey<'_> {
                 .map(Value::period)
                 .fold(camera.period(), i32::min);
             let middle = screen as i32 / 2;
-            Some(middle + nearest_to_zero(world - camera.read(self.sample, 0)? - middle, period))
+            let camera = as_drawn[axis].or_else(|| camera.read(self.sample, 0))?;
+            Some(middle + nearest_to_zero(world - camera - middle, period))
         };
         let (camera, offset) = (&self.binding.document().camera, kind.offset());
         Some(Point::new(
-            along(&kind.x, &camera.x, offset.x, ppu::WIDTH)?,
-            along(&kind.y, &camera.y, offset.y, ppu::HEIGHT)?,
+            along(0, &kind.x, &camera.x, offset.x, ppu::WIDTH)?,
+            along(1, &kind.y, &camera.y, offset.y, ppu::HEIGHT)?,
         ))
     }
 

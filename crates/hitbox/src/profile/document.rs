@@ -30,6 +30,7 @@ pub(crate) struct Document {
     pub shapes: BTreeMap<String, Boxes>,
     #[serde(default)]
     pub camera: Camera,
+    pub drawing: Option<Drawing>,
     #[serde(default, rename = "entity")]
     pub entities: List<Kind>,
     #[serde(default, rename = "pair")]
@@ -99,4 +100,14 @@ pub(crate) struct Camera {
     pub line: Option<u8>,
     pub sample: Option<Moment>,
     pub sample_at: Option<Address>,
+}
+
+/// The instructions that show how the entities with `drawn_by` reach OAM.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table")]
+pub(crate) struct Drawing {
+    /// They write to an object, which is then the art of the member that was drawn last.
+    pub objects: List<Address>,
+    /// It runs when every member has been drawn.
+    pub done: Address,
 }

@@ -39,6 +39,8 @@ pub(crate) struct Roster {
     pub pointers: Option<Address>,
     pub list: Option<Links>,
     pub live: Option<Live>,
+    /// The instructions that read a member to draw it. With these, it is there only when drawn.
+    pub drawn_by: Vec<Address>,
 }
 
 impl Roster {
@@ -47,7 +49,11 @@ impl Roster {
     }
 
     pub fn gives_addresses(&self) -> bool {
-        self.base.is_some() || self.pointers.is_some() || self.list.is_some()
+        self.base.is_some() || self.pointers.is_some() || self.list.is_some() || self.is_drawn()
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        !self.drawn_by.is_empty()
     }
 
     /// Whether a member can be absent.
@@ -57,6 +63,9 @@ impl Roster {
 
     /// Finds the members. `seats` has them by number, as they were last found.
     pub fn call(&self, machine: &Machine, seats: &mut [Option<Seat>]) {
+        if self.is_drawn() {
+            return;
+        }
         let mut found = ArrayVec::<Seat, MAX_MEMBERS>::new();
         let base = self.base.as_ref().map(|base| locate(base, machine));
         match &self.list {

@@ -20,6 +20,9 @@ pub(crate) enum Moment {
     /// As the routine in `sample_at` starts.
     #[serde(skip)]
     Routine,
+    /// As each member is drawn by an instruction in `drawn_by`.
+    #[serde(skip)]
+    Drawn,
 }
 
 /// An `[[entity]]` table: one entity, or an array of them that are alike.
@@ -49,6 +52,7 @@ pub(crate) struct Kind {
     pub pointers: Option<Address>,
     pub list: Option<Links>,
     pub live: Option<Live>,
+    pub drawn_by: Option<List<Address>>,
     #[serde(default)]
     pub active: Tests,
     /// Whether a member is there only while it has art.
@@ -133,6 +137,7 @@ impl Kind {
             pointers: self.pointers.clone(),
             list: self.list.clone(),
             live: self.live.clone(),
+            drawn_by: self.drawn_by.as_deref().unwrap_or_default().to_vec(),
         }
     }
 

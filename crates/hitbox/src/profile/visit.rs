@@ -72,6 +72,11 @@ impl Document {
             visit,
             owner: Owner::Game,
         };
+        if let Some(drawing) = &mut self.drawing {
+            let key = Key::root("drawing");
+            walk.code(key.field("objects"), &mut drawing.objects.0);
+            walk.code(key.field("done"), std::slice::from_mut(&mut drawing.done));
+        }
         for (name, map) in &mut self.maps {
             walk.map(&Key::root("maps").field(name), map);
         }
@@ -116,6 +121,9 @@ impl Walk<'_> {
         self.address(key.field("address"), kind.address.as_mut());
         self.live(key, kind.live.as_mut());
         self.code(key.field("sample_at"), kind.sample_at.as_mut_slice());
+        if let Some(readers) = &mut kind.drawn_by {
+            self.code(key.field("drawn_by"), &mut readers.0);
+        }
         let links = kind
             .list
             .as_mut()

@@ -4,6 +4,7 @@ mod anchors;
 mod art;
 mod audit;
 mod contacts;
+mod drawing;
 mod fuzz;
 mod grouping;
 mod history;

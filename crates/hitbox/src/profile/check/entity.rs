@@ -70,7 +70,7 @@ fn descend(key: &Key, kind: &mut Kind, earlier: &mut [Kind]) -> Checked {
         own.count.is_none() && own.stride.is_none() && !own.varies() && kind.objects.is_none(),
         &key.field("of"),
         "its members are those of the other table",
-        "remove `count`, `stride`, `base`, `pointers`, `list`, `live` and `objects`",
+        "remove `count`, `stride`, `base`, `pointers`, `list`, `live`, `drawn_by` and `objects`",
     )?;
     let own_index = earlier.len();
     let parent = &mut earlier[index];
@@ -99,7 +99,7 @@ fn inherit(kind: &mut Kind, parent: &Kind) {
         ($($key:ident),+) => {$( kind.$key = kind.$key.take().or_else(|| parent.$key.clone()); )+};
     }
     unless_given!(
-        count, stride, base, pointers, list, live, slots, tiles, anchor, parked, x, y
+        count, stride, base, pointers, list, live, drawn_by, slots, tiles, anchor, parked, x, y
     );
     unless_given!(
         offset, camera, drawn, art, source, estimated, mirror, bounce, max_step

@@ -63,6 +63,7 @@ pub(super) fn document(document: &mut Document) -> Checked<Vec<(Rect, Key)>> {
 
     let names: Vec<Name> = document.entities.iter().map(|kind| kind.name).collect();
     timing(document, &names)?;
+    drawing(document)?;
     at_most(
         document.pairs.len(),
         MAX_PAIRS,
@@ -111,6 +112,27 @@ fn known(key: &Key, name: Option<Name>, what: &str, names: &[Name]) -> Checked {
         )),
         _ => Ok(()),
     }
+}
+
+fn drawing(document: &Document) -> Checked {
+    let tables = Key::root("entity").each(document.entities.iter());
+    for (key, kind) in tables.filter(|(_, kind)| kind.roster().is_drawn()) {
+        let key = key.field("drawn_by");
+        require(
+            document.drawing.is_some(),
+            &key,
+            "nothing says when the drawing is done",
+            "add a [drawing] table with `objects` and `done`",
+        )?;
+        let has_list = kind.pointers.is_some() || kind.list.is_some() || kind.live.is_some();
+        require(
+            !has_list && kind.sample.is_none() && kind.sample_at.is_none(),
+            &key,
+            "the drawing already says which members there are, and when to read them",
+            "remove `pointers`, `list`, `live`, `sample` and `sample_at`",
+        )?;
+    }
+    Ok(())
 }
 
 fn conditions(document: &Document) -> Checked {
