@@ -1,11 +1,13 @@
 //! The machine and its tracker: all that a state holds, and so all that the timeline plays again.
 
 use apu::AudioTail;
-use bus::{Both, Buttons, Machine, Probe, StateError, Stop};
+use bus::{Both, Buttons, Machine, Probe, Section, Sections, StateError, Stop};
 use hitbox::Tracker;
 
-/// What a state holds besides the machine: the tracker's history and the sound under way.
-type Attachment<'a> = (&'a [u8], Option<AudioTail>);
+/// The sections that a state has besides the machine's: the tracker's, and the sound under way.
+const HISTORY: [u8; 4] = *b"hist";
+const AUDIO_TAIL: [u8; 4] = *b"tail";
+const SECTION_VERSION: u32 = 1;
 
 #[derive(Clone)]
 pub(crate) struct Console {
@@ -63,20 +65,39 @@ impl Console {
     pub fn save_state(&self) -> Vec<u8> {
         let history = self.is_tracking.then(|| self.tracker.save());
         let tail = self.machine.apu().audio_tail(self.machine.dots());
-        let attachment: Attachment = (&history.unwrap_or_default(), tail);
-        let bytes = postcard::to_allocvec(&attachment).expect("it is plain data");
-        self.machine.save_state(&bytes)
+        let tail = postcard::to_allocvec(&tail).expect("it is plain data");
+        self.machine.save_state_with(&[
+            Section::new(HISTORY, SECTION_VERSION, &history.unwrap_or_default()),
+            Section::new(AUDIO_TAIL, SECTION_VERSION, &tail),
+        ])
     }
 
     pub fn load_state(&mut self, bytes: &[u8]) -> Result<(), StateError> {
-        let attachment = self.machine.load_state(bytes)?;
-        // A state that a bare machine saved may have anything attached.
-        let (history, tail): Attachment = postcard::from_bytes(&attachment).unwrap_or_default();
+        let sections = self.machine.load_state_with(bytes)?;
+        let (history, tail) = history_and_tail(&sections);
         self.tracker.restore(history, &self.machine);
         if let Some(tail) = &tail {
             self.machine.apu_mut().resume_audio(tail);
         }
         self.frame_begun = None;
         Ok(())
+    }
+}
+
+/// Either may be missing, as in a state that a bare machine saved.
+fn history_and_tail<'a>(sections: &Sections<'a>) -> (&'a [u8], Option<AudioTail>) {
+    let section = |tag| {
+        let known = sections
+            .get(tag)
+            .filter(|it| it.version() == SECTION_VERSION);
+        known.map(|section| section.bytes())
+    };
+    match section(HISTORY) {
+        Some(history) => {
+            let tail = section(AUDIO_TAIL).and_then(|tail| postcard::from_bytes(tail).ok());
+            (history, tail.flatten())
+        }
+        // Version 1 of states had the two as one attachment.
+        None => postcard::from_bytes(sections.attachment()).unwrap_or_default(),
     }
 }

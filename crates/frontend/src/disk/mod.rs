@@ -5,11 +5,16 @@
 
 mod archive;
 pub mod battery;
+mod claim;
+pub mod companion;
 pub mod folders;
+pub mod home;
 pub mod input;
 mod overlap;
+mod paths;
 pub mod profile;
 mod read;
+mod replacement;
 pub mod rom;
 pub mod state;
 pub mod symbols;

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::write::{folder_of, follow_links, is_stream};
+use super::paths::{follow_links, in_real_folder};
+use super::write::is_stream;
 
 /// Fails if an output is one of the inputs, or another output, under any name or link.
 pub fn refuse_overlap(inputs: &[PathBuf], outputs: &[&Path]) -> Result<()> {
@@ -31,16 +32,7 @@ pub fn refuse_overlap(inputs: &[PathBuf], outputs: &[&Path]) -> Result<()> {
 fn is_same_file(a: &Path, b: &Path) -> bool {
     match (a.is_file(), b.is_file()) {
         (true, true) => same_file::is_same_file(a, b).unwrap_or(false),
-        (false, false) => location(a) == location(b),
+        (false, false) => in_real_folder(&follow_links(a)) == in_real_folder(&follow_links(b)),
         _ => false,
-    }
-}
-
-/// The one name of a file that is yet to be made.
-fn location(path: &Path) -> PathBuf {
-    let path = follow_links(path);
-    match (folder_of(&path).canonicalize(), path.file_name()) {
-        (Ok(folder), Some(name)) => folder.join(name),
-        _ => path,
     }
 }

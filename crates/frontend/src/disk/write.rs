@@ -1,14 +1,13 @@
 //! Writing files: whole and atomically, or as a stream.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::Path;
 
 use anyhow::{Context, Result};
-use tempfile::NamedTempFile;
 
-/// As many links as Linux follows.
-const MAX_LINKS: usize = 40;
+use super::paths::follow_links;
+use super::replacement::Replacement;
 
 /// The context for any error in writing `path`.
 pub fn cannot_write(path: &Path) -> String {
@@ -28,17 +27,13 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Puts a new file in the place of `target`, be that a link.
 pub(super) fn replace(target: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut replacement = replacement_for(target)?;
-    replacement.as_file_mut().write_all(bytes)?;
-    replacement.as_file().sync_all()?;
-    replacement.persist(target).map_err(|error| error.error)?;
-    Ok(())
+    Replacement::new(target)?.finish(bytes)
 }
 
 /// Fails if `path` could not be written, and changes nothing. It spares a long run its bad end.
 pub fn check_writable(path: &Path) -> Result<()> {
     if !is_stream(path) {
-        replacement_for(&follow_links(path)).with_context(|| cannot_write(path))?;
+        Replacement::new(&follow_links(path)).with_context(|| cannot_write(path))?;
     }
     Ok(())
 }
@@ -91,45 +86,6 @@ pub(super) fn is_stream(path: &Path) -> bool {
     let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
     descriptors.iter().any(|name| path.starts_with(name))
         || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
-}
-
-/// Where a write to `path` lands, even if nothing is there yet.
-pub(super) fn follow_links(path: &Path) -> PathBuf {
-    let mut path = path.to_owned();
-    for _ in 0..MAX_LINKS {
-        match fs::read_link(&path) {
-            Ok(target) => path = folder_of(&path).join(target),
-            Err(_) => break,
-        }
-    }
-    path
-}
-
-pub(super) fn folder_of(path: &Path) -> &Path {
-    let parent = path.parent().filter(|path| !path.as_os_str().is_empty());
-    parent.unwrap_or(Path::new("."))
-}
-
-/// An empty file beside `target`, ready to take its place.
-fn replacement_for(target: &Path) -> io::Result<NamedTempFile> {
-    if target.to_string_lossy().ends_with(std::path::is_separator) {
-        return Err(io::Error::new(ErrorKind::IsADirectory, "it names a folder"));
-    }
-    // Renaming would get round a read-only file, so ask first whether it may be written.
-    let permissions = match File::options().write(true).open(target) {
-        Ok(old) => Some(old.metadata()?.permissions()),
-        Err(error) if error.kind() == ErrorKind::NotFound => None,
-        Err(error) => return Err(error),
-    };
-    // Unlike `tempfile_in`, this gives the usual permissions, and errors without the random name.
-    let replacement = tempfile::Builder::new()
-        .prefix(".pocketbox-")
-        .make_in(folder_of(target), |path| File::create_new(path))?;
-    if let Some(permissions) = permissions {
-        // Some file systems have no permissions to set, and saves must work there too.
-        replacement.as_file().set_permissions(permissions).ok();
-    }
-    Ok(replacement)
 }
 
 #[cfg(all(test, unix))]

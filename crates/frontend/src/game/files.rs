@@ -8,6 +8,8 @@ use session::Setup;
 
 use super::search::{Search, symbol_paths};
 use super::sources::Sources;
+use crate::disk::folders::Folders;
+use crate::disk::home::Home;
 use crate::disk::profile;
 use crate::disk::rom::{Rom, read_boot_rom};
 
@@ -65,6 +67,15 @@ impl Loaded {
     pub fn read_strictly(sources: Sources) -> Result<Self> {
         let (loaded, mistake) = Self::read_with(sources, Search::for_all)?;
         mistake.map_or(Ok(loaded), Err)
+    }
+
+    /// Settles where its saves go; see [`Home::claim`].
+    pub fn claim_home(&self, recent: &[PathBuf], folders: Folders, earlier: Option<&Home>) -> Home {
+        let (rom, crc32) = (
+            self.files.sources.rom.as_deref(),
+            self.setup.cartridge.rom_crc(),
+        );
+        Home::claim(rom, crc32, recent, folders, earlier)
     }
 
     /// Also gives what is wrong with the game's own profile, if that was passed over.

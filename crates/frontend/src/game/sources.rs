@@ -4,10 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 
-use crate::disk::{check_writable, folders, profile};
-
-/// Names the bundled cartridge's saves and states.
-const BUNDLED_STEM: &str = "cartridge";
+use crate::disk::{check_writable, companion, folders, profile};
 
 /// What to run. Every command that runs a game takes these.
 #[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
@@ -40,27 +37,15 @@ impl Sources {
         path.unwrap_or_else(|| "the bundled cartridge".to_owned())
     }
 
-    /// The file with this extension beside the ROM. The bundled cartridge has nothing beside it.
+    /// The file with this extension beside the ROM, in any letter case. The bundled cartridge has nothing beside it.
     pub fn beside_rom(&self, extension: &str) -> Option<PathBuf> {
-        let rom = self.rom.as_ref()?;
-        // A ROM may have any extension, this one included, and must never be its own save.
-        let is_taken = rom
-            .extension()
-            .is_some_and(|own| own.eq_ignore_ascii_case(extension));
-        Some(match is_taken {
-            true => rom.with_added_extension(extension),
-            false => rom.with_extension(extension),
-        })
+        Some(companion::find(self.rom.as_ref()?, extension))
     }
 
     /// Where a file that belongs to the game goes: beside the ROM, or in the data folder.
     pub fn companion(&self, extension: &str) -> PathBuf {
-        self.beside_rom(extension).unwrap_or_else(|| {
-            let folder = folders::data_folder().unwrap_or_default();
-            // If this fails, so does the write that follows, and that one is reported.
-            std::fs::create_dir_all(&folder).ok();
-            folder.join(BUNDLED_STEM).with_extension(extension)
-        })
+        let bundled = || folders::bundled_file(folders::data_folder().as_deref(), extension);
+        self.beside_rom(extension).unwrap_or_else(bundled)
     }
 
     /// Where a new profile goes so that it is found again: beside the ROM, or if nothing can be

@@ -21,6 +21,8 @@ pub enum Command {
     Rebind(Option<Rebinding>),
     /// Take a dialog down.
     Close(Dialog),
+    /// Quit, although the save is lost.
+    QuitUnsaved,
     /// Do what the inspector asks.
     Inspector(inspector::Request),
 }
@@ -28,6 +30,7 @@ pub enum Command {
 /// A window within the window. Escape closes them in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Dialog {
+    QuitUnsaved,
     ChooseRom,
     Settings,
     Keys,

@@ -34,7 +34,7 @@ pub use self::notices::PRINTED;
 pub use self::options::PlayOptions;
 use self::player::Player;
 use self::settings::{Settings, SettingsFile};
-use crate::disk::folders;
+use crate::disk::folders::{self, Folders};
 
 /// Plays until the player quits or a signal asks to.
 pub fn play(mut options: PlayOptions) -> Result<()> {
@@ -47,7 +47,7 @@ pub fn play(mut options: PlayOptions) -> Result<()> {
     let settings_file = settings_path.filter(|_| read.is_ok());
     let settings_file = settings_file.map(|path| SettingsFile::new(path, settings.clone()));
 
-    let mut player = Player::new(&options, settings)?;
+    let mut player = Player::new(&options, settings, Folders::of_user())?;
     if let Err(error) = read {
         let outcome = "Using the default settings, and leaving the file as it is.";
         player.notices.warn(format!("{error:#}\n{outcome}"));

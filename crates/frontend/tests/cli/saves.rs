@@ -98,3 +98,11 @@ fn a_save_that_cannot_be_written_goes_elsewhere_and_says_where() {
     let refuge = errors.trim_end().rsplit_once("went to ").unwrap().1;
     assert_eq!(desk.read(refuge)[..2], [0, 0xFF]);
 }
+
+#[test]
+fn the_clocks_stamp_is_kept_so_that_the_time_since_is_not_lost() {
+    let stamp = 1_700_000_000u64.to_le_bytes();
+    let desk = desk_with_save(MBC3_CLOCK, &[&[0; 0x2000 + 40][..], &stamp].concat());
+    desk.run(RUN);
+    assert!(desk.read("game.sav").ends_with(&stamp));
+}

@@ -11,20 +11,20 @@ use self::animation::Animation;
 use super::notices::Notices;
 use super::outputs;
 use super::settings::Settings;
-use crate::game::Sources;
+use crate::disk::home::Home;
 use crate::record::save_screenshot;
 
 /// Writes `view` to a new PNG file.
 pub fn take_screenshot(
     view: &View,
     settings: &Settings,
-    sources: &Sources,
+    home: &Home,
     notices: &mut Notices,
 ) -> Result<()> {
     let mut compositor = Compositor::new(settings.video.palette);
     let image = compositor.compose(view, Size::scaled(settings.capture.scale.0));
     let save = |path: &Path| save_screenshot(path, image).map(|()| path.to_owned());
-    let path = outputs::try_each(outputs::unused_places(sources, "png"), notices, save)?;
+    let path = outputs::try_each(&outputs::unused_places(home, "png"), notices, save)?;
     notices.explain(format!("Screenshot: {}", path.display()));
     Ok(())
 }
@@ -45,7 +45,7 @@ impl Captures {
         &mut self,
         view: &View,
         settings: &Settings,
-        sources: &Sources,
+        home: &Home,
         notices: &mut Notices,
     ) -> Result<()> {
         if self.is_animating() {
@@ -53,10 +53,10 @@ impl Captures {
             return Ok(());
         }
         let extension = if settings.capture.apng { "png" } else { "gif" };
-        let places = outputs::unused_places(sources, extension);
+        let places = outputs::unused_places(home, extension);
         let size = Size::scaled(settings.capture.scale.0);
         let start = |path: &Path| Animation::start(path, size, settings.video.palette);
-        self.animation = Some(outputs::try_each(places, notices, start)?);
+        self.animation = Some(outputs::try_each(&places, notices, start)?);
         notices.tell("Animation: recording");
         self.add_to_animation(view, notices);
         Ok(())

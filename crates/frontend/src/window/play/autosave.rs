@@ -7,19 +7,25 @@ use anyhow::{Result, anyhow};
 use bus::Machine;
 
 use crate::disk::battery::{BatteryFile, Stored};
+use crate::window::notices::Notices;
 
 /// A game saves over several frames, so the write waits for it to finish.
 const QUIET: Duration = Duration::from_millis(250);
 /// Some games use their save RAM as working memory, and never finish.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
+/// For a save that went nowhere, or that is not at home.
 const RETRY_AFTER: Duration = Duration::from_secs(10);
 
 /// Keeps a battery file up to date. It writes on a thread, as a slow disk would break the sound.
 pub struct Autosave {
     /// Away with the thread while it writes.
     file: Option<BatteryFile>,
-    writing: Option<JoinHandle<(BatteryFile, Result<Stored>)>>,
+    writing: Option<JoinHandle<(BatteryFile, Option<Result<Stored>>)>>,
     unsaved: Option<Unsaved>,
+    /// When to try to bring the save home, if a copy lies elsewhere.
+    homecoming: Option<Instant>,
+    /// What was last said of where the save went, so that it is not said at every write.
+    warning: Option<String>,
     writes_seen: u64,
     changes: u64,
 }
@@ -31,18 +37,17 @@ struct Unsaved {
 
 impl Autosave {
     /// Takes over a file that has just been loaded into `machine`.
-    pub fn new(file: BatteryFile, machine: &Machine) -> Self {
-        let has_changes = file.has_changes(machine);
+    pub fn new(file: BatteryFile, machine: &Machine, notices: &mut Notices) -> Self {
         let mut autosave = Self {
-            file: Some(file),
+            file: None,
             writing: None,
             unsaved: None,
+            homecoming: None,
+            warning: None,
             writes_seen: machine.cartridge().ram_writes(),
             changes: 0,
         };
-        if has_changes {
-            autosave.mark_unsaved(Instant::now());
-        }
+        autosave.take_back(file, Instant::now(), notices);
         autosave
     }
 
@@ -51,28 +56,51 @@ impl Autosave {
         self.changes
     }
 
-    /// Starts a write if one is due, and gives the outcome of one that has ended.
-    pub fn tend(&mut self, machine: &Machine, now: Instant) -> Option<Result<Stored>> {
-        self.notice_writes(machine, now);
-        if self.writing.as_ref().is_some_and(JoinHandle::is_finished) {
-            return self.finish_write(now);
-        }
-        let is_due = |unsaved: &Unsaved| now >= unsaved.earliest.min(unsaved.latest);
-        if self.unsaved.as_ref().is_some_and(is_due) {
-            self.start_write(machine);
-        }
-        None
+    /// Whether `machine` has a change that is yet to be written.
+    pub fn is_behind(&self, machine: &Machine) -> bool {
+        self.unsaved.is_some() || machine.cartridge().ram_writes() != self.writes_seen
     }
 
-    /// Writes whatever is unsaved, and waits for it.
-    pub fn flush(&mut self, machine: &Machine) -> Option<Result<Stored>> {
+    /// Starts a write if one is due, and says what came of one that has ended.
+    pub fn tend(&mut self, machine: &Machine, now: Instant, notices: &mut Notices) {
+        self.notice_writes(machine, now);
+        let is_due = |unsaved: &Unsaved| now >= unsaved.earliest.min(unsaved.latest);
+        if self.writing.as_ref().is_some_and(JoinHandle::is_finished) {
+            let finished = self.finish_write(now, notices);
+            self.warn_of(finished, notices);
+        } else if self.unsaved.as_ref().is_some_and(is_due) {
+            self.start_write(Some(machine));
+        } else if self.homecoming.is_some_and(|due| now >= due) {
+            self.start_write(None);
+        }
+    }
+
+    /// Writes whatever is unsaved, and waits for it. It is an error if it could go nowhere.
+    pub fn flush(&mut self, machine: &Machine, notices: &mut Notices) -> Result<()> {
         let now = Instant::now();
         self.notice_writes(machine, now);
-        let earlier = self.finish_write(now);
+        // A write that failed is tried again below.
+        self.finish_write(now, notices).ok();
         if self.unsaved.is_some() {
-            self.start_write(machine);
+            self.start_write(Some(machine));
         }
-        self.finish_write(now).or(earlier)
+        self.finish_write(now, notices)
+    }
+
+    /// Like [`flush`](Self::flush), with a last try at bringing the save home.
+    pub fn close(&mut self, machine: &Machine, notices: &mut Notices) -> Result<()> {
+        self.flush(machine, notices)?;
+        if self.homecoming.is_some() {
+            self.start_write(None);
+        }
+        self.finish_write(Instant::now(), notices)
+    }
+
+    /// Shows the error of a write, unless it is the one that was last shown.
+    pub fn warn_of(&mut self, written: Result<()>, notices: &mut Notices) {
+        if let Err(error) = written {
+            self.warn_once(format!("{error:#}"), notices);
+        }
     }
 
     /// Takes the writes so far for none of the game's doing, as after a load or a rewind.
@@ -104,28 +132,59 @@ impl Autosave {
         }
     }
 
-    fn start_write(&mut self, machine: &Machine) {
-        if let Some(mut file) = self.file.take() {
-            let machine = machine.clone();
-            self.unsaved = None;
-            self.writing = Some(thread::spawn(move || {
-                let outcome = file.store(&machine);
-                (file, outcome)
-            }));
-        }
+    /// Stores the save of `machine`, or with none, brings the last one home.
+    fn start_write(&mut self, machine: Option<&Machine>) {
+        let Some(mut file) = self.file.take() else {
+            return;
+        };
+        let machine = machine.cloned();
+        self.unsaved.take_if(|_| machine.is_some());
+        self.writing = Some(thread::spawn(move || {
+            let stored = machine.map(|machine| file.store(&machine));
+            if stored.is_none() {
+                // It is safe where it is, and that has been said.
+                file.bring_home().ok();
+            }
+            (file, stored)
+        }));
     }
 
-    fn finish_write(&mut self, now: Instant) -> Option<Result<Stored>> {
-        let Ok((file, outcome)) = self.writing.take()?.join() else {
-            return Some(Err(anyhow!("the battery save could not be written")));
+    fn finish_write(&mut self, now: Instant, notices: &mut Notices) -> Result<()> {
+        let Some(writing) = self.writing.take() else {
+            return Ok(());
         };
-        self.file = Some(file);
-        if outcome.is_err() {
-            self.unsaved = Some(Unsaved {
-                earliest: now + RETRY_AFTER,
-                latest: now + RETRY_AFTER,
-            });
+        let joined = writing.join();
+        let (file, stored) =
+            joined.map_err(|_| anyhow!("the battery save could not be written"))?;
+        let retry = now + RETRY_AFTER;
+        self.take_back(file, retry, notices);
+        match stored {
+            None => {}
+            Some(Ok(Stored::InPlace)) => self.warning = None,
+            Some(Ok(elsewhere)) => self.warn_once(elsewhere.to_string(), notices),
+            Some(Err(error)) => {
+                self.unsaved = Some(Unsaved {
+                    earliest: retry,
+                    latest: retry,
+                });
+                return Err(error);
+            }
         }
-        Some(outcome)
+        Ok(())
+    }
+
+    fn take_back(&mut self, mut file: BatteryFile, homecoming: Instant, notices: &mut Notices) {
+        for note in file.take_notes() {
+            notices.repeat_warning(note);
+        }
+        self.homecoming = file.has_strays().then_some(homecoming);
+        self.file = Some(file);
+    }
+
+    fn warn_once(&mut self, warning: String, notices: &mut Notices) {
+        if self.warning.as_ref() != Some(&warning) {
+            notices.warn(&warning);
+            self.warning = Some(warning);
+        }
     }
 }

@@ -2,13 +2,15 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 use anyhow::{Context, Result, bail};
 use session::Session;
 
 use super::Play;
+use super::clock::RealTime;
 use super::undo::{Deed, Direction};
+use crate::disk::companion::modified;
 use crate::disk::{cannot_write, state, write_atomically};
 use crate::window::notices::Notices;
 use crate::window::outputs;
@@ -16,7 +18,12 @@ use crate::window::outputs;
 /// How to put something back as it was.
 pub(super) enum Way {
     /// The running game.
-    Game { state: Vec<u8>, save_changes: u64 },
+    Game {
+        state: Vec<u8>,
+        /// The real time that its clock stands for.
+        time: SystemTime,
+        save_changes: u64,
+    },
     /// A slot's file, which may not have existed.
     File {
         path: PathBuf,
@@ -27,9 +34,9 @@ pub(super) enum Way {
 impl Play {
     /// The newest file of a slot and when it was saved, unless the slot is empty.
     pub fn slot_file(&self, slot: usize) -> Option<(SystemTime, PathBuf)> {
-        let with_time = |path: PathBuf| Some((fs::metadata(&path).ok()?.modified().ok()?, path));
-        let places = outputs::places(self.sources(), &extension(slot));
-        places.into_iter().filter_map(with_time).max()
+        let places = self.home.places(&extension(slot));
+        let newest = *places.copies().first()?;
+        Some((modified(newest)?, newest.to_owned()))
     }
 
     /// Makes `slot` the one that saving and loading use.
@@ -42,12 +49,17 @@ impl Play {
     /// Saves the game in the chosen slot.
     pub fn save_slot(&mut self, notices: &mut Notices) -> Result<()> {
         let slot = self.slot;
-        let places = outputs::places(self.sources(), &extension(slot));
-        let way = outputs::try_each(places, notices, |path| {
-            let way = way_back_for(path)?;
-            state::save(path, &self.game.session)?;
-            Ok(way)
-        })?;
+        let places = self.home.places(&extension(slot));
+        let before = self.slot_file(slot).map(|(_, path)| state::read(&path));
+        let bytes = before.transpose()?;
+        // A state's age, by which its clock is put right on loading, is that of its file.
+        self.keep_time();
+        let save = |path: &Path| state::save(path, &self.game.session).map(|()| path.to_owned());
+        let path = outputs::try_each(&places, notices, save)?;
+        for spare in places.spares.iter().filter(|_| path == places.home) {
+            fs::remove_file(spare).ok();
+        }
+        let way = Way::File { path, bytes };
         self.deeds.note(format!("saving slot {slot}"), way);
         notices.tell(format!("Slot {slot}: saved"));
         Ok(())
@@ -59,15 +71,21 @@ impl Play {
         let Some((_, path)) = self.slot_file(slot) else {
             bail!("Slot {slot} is empty");
         };
-        let way = self.jump(notices, |session| state::load(&path, session))?;
+        let way = self.load_state_file(&path, notices)?;
         self.deeds.note(format!("loading slot {slot}"), way);
         notices.tell(format!("Slot {slot}: loaded"));
         Ok(())
     }
 
+    /// Resumes from a state file, and gives the way back.
+    pub(super) fn load_state_file(&mut self, path: &Path, notices: &mut Notices) -> Result<Way> {
+        let time = modified(path).unwrap_or_else(SystemTime::now);
+        self.jump(Some(time), notices, |session| state::load(path, session))
+    }
+
     /// Switches the console off and on.
     pub fn reset(&mut self, notices: &mut Notices) -> Result<()> {
-        let way = self.jump(notices, |session| {
+        let way = self.jump(None, notices, |session| {
             session.reset();
             Ok(())
         })?;
@@ -106,12 +124,17 @@ impl Play {
         match way {
             Way::Game {
                 state,
+                time,
                 save_changes,
             } => {
-                let back = self.jump(notices, |session| Ok(session.load_state(state)?))?;
+                let back = self.jump(Some(*time), notices, |session| {
+                    Ok(session.load_state(state)?)
+                })?;
                 // If the game saved after the load that is being undone, undo that too.
-                if self.save_changes() != *save_changes {
-                    self.mark_unsaved();
+                if let Some(autosave) = &mut self.autosave
+                    && autosave.changes() != *save_changes
+                {
+                    autosave.mark_unsaved(Instant::now());
                 }
                 Ok(back)
             }
@@ -127,14 +150,17 @@ impl Play {
     }
 
     /// Has `change` put the session somewhere else in time, and gives the way back. If it fails,
-    /// nothing has changed.
+    /// nothing has changed. `time` is what the clock will then stand for, if it is replaced.
     fn jump(
         &mut self,
+        time: Option<SystemTime>,
         notices: &mut Notices,
         change: impl FnOnce(&mut Session) -> Result<()>,
     ) -> Result<Way> {
         self.flush_save(notices);
+        let time_before = self.real_time.at(self.machine().dots());
         let way_back = Way::Game {
+            time: time_before,
             state: self.game.session.save_state(),
             save_changes: self.save_changes(),
         };
@@ -145,6 +171,7 @@ impl Play {
         {
             autosave.note_load();
         }
+        self.real_time = RealTime::new(self.machine().dots(), time.unwrap_or(time_before));
         self.stop_recording_buttons(notices);
         self.land();
         Ok(way_back)

@@ -1,6 +1,6 @@
 //! Opening another ROM, and reloading this one's files when they change.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use hitbox::Profile;
@@ -14,7 +14,7 @@ use crate::window::outputs;
 
 impl Play {
     /// Plays another ROM. If it cannot be used, this one goes on.
-    pub fn open(&mut self, rom: &Path, notices: &mut Notices) -> Result<()> {
+    pub fn open(&mut self, rom: &Path, recent: &[PathBuf], notices: &mut Notices) -> Result<()> {
         let loaded = Loaded::read(Sources {
             rom: Some(rom.to_owned()),
             profile: None,
@@ -22,7 +22,7 @@ impl Play {
             ..self.sources().clone()
         })?;
         self.set_aside(self.game.unsaved_profiles(), notices)?;
-        let earlier = self.change_game(loaded, notices)?;
+        let earlier = self.change_game(loaded, recent, notices)?;
         let was_debugging = earlier.game.session.is_debugging();
         self.game.session.set_debugging(was_debugging);
         Ok(())
@@ -80,8 +80,8 @@ impl Play {
     /// so they do not replace the profile in use.
     pub(super) fn set_aside(&self, edited: Vec<Profile>, notices: &mut Notices) -> Result<()> {
         for profile in edited {
-            let places = outputs::unused_places(self.sources(), profile::EXTENSION);
-            let path = outputs::try_each(places, notices, |path| {
+            let places = outputs::unused_places(&self.home, profile::EXTENSION);
+            let path = outputs::try_each(&places, notices, |path| {
                 write_atomically(path, profile.text().as_bytes()).map(|()| path.to_owned())
             });
             let path = path.context("the unsaved box edits could not be kept")?;
@@ -101,18 +101,25 @@ impl Play {
     }
 
     fn reload_rom(&mut self, notices: &mut Notices) -> Result<()> {
-        let earlier = self.change_game(self.game.read_rebuilt()?, notices)?;
+        let earlier = self.change_game(self.game.read_rebuilt()?, &[], notices)?;
         self.game.session.adopt_debugger(&earlier.game.session);
         notices.tell("Reloaded the ROM");
         Ok(())
     }
 
     /// Gives the play that this replaces.
-    fn change_game(&mut self, loaded: Loaded, notices: &mut Notices) -> Result<Self> {
+    fn change_game(
+        &mut self,
+        loaded: Loaded,
+        recent: &[PathBuf],
+        notices: &mut Notices,
+    ) -> Result<Self> {
         // First, since the new game may read the same save.
-        self.write_progress(notices)?;
-        let earlier = std::mem::replace(self, Self::start(loaded)?);
-        self.slot = earlier.slot;
+        self.secure_save(notices)?;
+        let home = loaded.claim_home(recent, self.home.folders().clone(), Some(&self.home));
+        let mut earlier = std::mem::replace(self, Self::start_at(home, loaded, notices)?);
+        earlier.stop_recording_buttons(notices);
+        (self.slot, self.has_emulated_clock) = (earlier.slot, earlier.has_emulated_clock);
         self.set_watching(earlier.is_watching());
         Ok(earlier)
     }

@@ -84,7 +84,7 @@ impl Player {
             Action::Keys => self.show_dialog(Dialog::Keys, turns_on),
             Action::Settings => self.show_dialog(Dialog::Settings, turns_on),
             Action::Open => self.show_dialog(Dialog::ChooseRom, true),
-            Action::Quit => self.is_quitting = true,
+            Action::Quit => self.quit(),
             _ => {
                 if let Some(slot) = Action::SLOTS.iter().position(|&it| it == action) {
                     play.choose_slot(slot, notices);
@@ -110,6 +110,19 @@ impl Player {
         }
     }
 
+    /// Asks first, if that would lose the save.
+    fn quit(&mut self) {
+        match self.play.secure_save(&mut self.notices) {
+            Ok(()) => self.is_quitting = true,
+            Err(error) => {
+                self.unsaved_because = format!("{error:#}");
+                log::warn!("{}", self.unsaved_because);
+                self.pause();
+                self.show_dialog(Dialog::QuitUnsaved, true);
+            }
+        }
+    }
+
     fn set_paused(&mut self, is_paused: bool) {
         self.input.forget_taps();
         match is_paused {
@@ -129,8 +142,8 @@ impl Player {
         let (play, settings, notices) = (&self.play, &self.settings, &mut self.notices);
         let view = play.view(self.overlay, settings.video.frame_blending);
         match action {
-            Action::Screenshot => take_screenshot(&view, settings, play.sources(), notices),
-            _ => (self.captures).toggle_animation(&view, settings, play.sources(), notices),
+            Action::Screenshot => take_screenshot(&view, settings, &play.home, notices),
+            _ => (self.captures).toggle_animation(&view, settings, &play.home, notices),
         }
     }
 

@@ -19,7 +19,8 @@ use super::notices::Notices;
 use super::options::PlayOptions;
 use super::play::Play;
 use super::settings::Settings;
-use super::transport::Transport;
+use super::transport::{Motion, Transport};
+use crate::disk::folders::Folders;
 use crate::game::Loaded;
 
 /// The game and all around it.
@@ -33,26 +34,32 @@ pub struct Player {
     pub dialogs: BTreeSet<Dialog>,
     pub shows_contacts: bool,
     pub is_quitting: bool,
+    /// Why the save could not be written at the last try to quit.
+    pub unsaved_because: String,
     captures: Captures,
 }
 
 impl Player {
     /// Opens the game that the command line asks for.
-    pub fn new(options: &PlayOptions, settings: Settings) -> Result<Self> {
+    pub fn new(options: &PlayOptions, settings: Settings, folders: Folders) -> Result<Self> {
         let first_overlay = match options.game.rom {
             Some(_) => Overlay::Off,
             None => Overlay::Game,
         };
+        let (loaded, mut notices) = (Loaded::read(options.game.clone())?, Notices::default());
+        let mut play = Play::start(loaded, &settings.recent, folders, &mut notices)?;
+        play.has_emulated_clock = settings.play.emulated_clock;
         let mut player = Self {
-            play: Play::start(Loaded::read(options.game.clone())?)?,
+            play,
             transport: Transport::default(),
             input: Input::default(),
             settings,
-            notices: Notices::default(),
+            notices,
             overlay: options.overlay.unwrap_or(first_overlay),
             dialogs: BTreeSet::new(),
             shows_contacts: false,
             is_quitting: false,
+            unsaved_because: String::new(),
             captures: Captures::default(),
         };
         if let Some(path) = &options.record_input {
@@ -91,9 +98,13 @@ impl Player {
             Command::Act(action) => self.act(action),
             Command::ShowOverlay(overlay) => self.overlay = overlay,
             Command::Open(rom) => self.open(&rom),
-            Command::Configure(settings) => self.settings = *settings,
+            Command::Configure(settings) => {
+                self.play.has_emulated_clock = settings.play.emulated_clock;
+                self.settings = *settings;
+            }
             Command::Rebind(rebinding) => self.input.rebinding = rebinding,
             Command::Close(dialog) => self.close_dialog(dialog),
+            Command::QuitUnsaved => self.is_quitting = true,
             Command::Inspector(request) => self.serve_inspector(request),
         }
     }
@@ -128,13 +139,16 @@ impl Player {
 
     /// What there is to see.
     pub fn view(&self) -> View<'_> {
-        let blend = self.settings.video.frame_blending;
+        // Fast-forward skips pictures, and could skip every one that has a flickering sprite.
+        let blend = self.settings.video.frame_blending || matches!(self.motion(), Motion::Fast(_));
         self.play.view(self.overlay, blend)
     }
 
     /// Plays another ROM. If it cannot be used, that is reported and this one goes on.
     pub fn open(&mut self, rom: &Path) {
-        let opened = self.play.open(rom, &mut self.notices);
+        let opened = self
+            .play
+            .open(rom, &self.settings.recent, &mut self.notices);
         if self.notices.report(opened).is_some() {
             self.captures.finish_animation(&mut self.notices);
             self.transport.is_paused = false;

@@ -116,6 +116,8 @@ pub struct PlaySettings {
     pub slow_motion: Number<2, 8, 4>,
     /// Whether Left and Right, or Up and Down, can be pressed together.
     pub allow_opposite_directions: bool,
+    /// Whether a cartridge's clock stops with a pause and races with fast-forward.
+    pub emulated_clock: bool,
 }
 
 /// How screenshots and animations are made.

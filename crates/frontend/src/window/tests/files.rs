@@ -164,7 +164,13 @@ fn a_starter_profile_that_cannot_go_beside_the_rom_goes_where_it_is_found() {
         profile_folder: Some(rig.path("profiles")),
         ..rig.player.play.sources().clone()
     };
-    rig.player.play = Play::start(Loaded::read(sources).unwrap()).unwrap();
+    rig.player.play = Play::start(
+        Loaded::read(sources).unwrap(),
+        &[],
+        folders_in(rig.folder.path()),
+        &mut Notices::default(),
+    )
+    .unwrap();
     rig.run(330);
     rig.act(&[Action::StarterProfile]);
     rig.run(1);
@@ -183,7 +189,12 @@ fn symbols_that_appear_later_are_picked_up() {
 
 #[test]
 fn with_no_rom_the_bundled_cartridge_starts_with_the_overlay_and_a_hint() {
-    let player = Player::new(&PlayOptions::default(), Settings::default()).unwrap();
+    let player = Player::new(
+        &PlayOptions::default(),
+        Settings::default(),
+        Folders::of_user(),
+    )
+    .unwrap();
     assert_eq!(player.overlay, Overlay::Game);
     assert!(
         player

@@ -1,12 +1,14 @@
 //! The player, driven as the window drives it.
 
+mod clock;
 mod files;
 mod inspector;
+mod progress;
 mod saves;
 mod time;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use overlay::Overlay;
@@ -22,6 +24,7 @@ use super::notices::Notices;
 use super::pace::FRAME;
 use super::transport::{Motion, REWIND_SPEED};
 use super::{PlayOptions, Player, Settings};
+use crate::disk::folders::Folders;
 use crate::game::{Loaded, Sources};
 use crate::window::input::tests::{key_down, key_up};
 
@@ -48,20 +51,13 @@ impl Rig {
     }
 
     fn in_folder(folder: TempDir) -> Self {
-        let game = Sources {
-            rom: Some(folder.path().join("game.gb")),
-            ..Sources::default()
-        };
-        let options = PlayOptions {
-            game,
-            ..PlayOptions::default()
-        };
-        let player = Player::new(&options, Settings::default()).unwrap();
+        let player = open(&folder.path().join("game.gb"), folder.path());
         Self { folder, player }
     }
 
     fn restart(mut self) -> Self {
         self.player.close().unwrap();
+        drop(self.player);
         Self::in_folder(self.folder)
     }
 
@@ -99,6 +95,21 @@ impl Rig {
             image.rgba().to_vec(),
         )
     }
+}
+
+/// The user's folders, moved into `root`.
+fn folders_in(root: &Path) -> Folders {
+    Folders {
+        data: Some(root.join("data")),
+        temporary: root.join("tmp"),
+    }
+}
+
+/// A window on `rom`, with the user's folders in `root`.
+fn open(rom: &Path, root: &Path) -> Player {
+    let mut options = PlayOptions::default();
+    options.game.rom = Some(rom.to_owned());
+    Player::new(&options, Settings::default(), folders_in(root)).unwrap()
 }
 
 /// A cartridge of this type and RAM size code that runs `code`.

@@ -1,6 +1,7 @@
 //! Battery saves, state slots and undo.
 
 use super::*;
+use crate::window::command::Dialog;
 
 const MBC3_WITH_CLOCK: u8 = 0x10;
 const MBC5_WITH_BATTERY: u8 = 0x1B;
@@ -73,9 +74,48 @@ fn a_panic_saves_too() {
 }
 
 #[test]
-fn the_clock_is_kept_although_the_game_never_wrote() {
-    let rig = saving_game(MBC3_WITH_CLOCK).restart();
-    assert_eq!(fs::read(rig.path("game.sav")).unwrap().len(), 0x2000 + 48);
+fn a_window_that_changed_nothing_writes_nothing_even_with_a_clock() {
+    let mut rig = saving_game(MBC3_WITH_CLOCK).restart();
+    assert_eq!(rig.on_disk(), None);
+    rig.hold(Scancode::X, 1);
+    let mut rig = rig.restart();
+    fs::write(rig.path("game.sav"), [B; 0x2000]).unwrap();
+    rig.run(5);
+    assert_eq!(rig.restart().in_ram(), B);
+}
+
+#[test]
+fn what_is_odd_about_a_save_is_said_in_the_window() {
+    let rig = saving_game(MBC5_WITH_BATTERY);
+    fs::write(rig.path("game.sav"), [B; 100]).unwrap();
+    let mut rig = rig.restart();
+    assert!(
+        rig.player
+            .notices
+            .text()
+            .contains("game.sav: the save is smaller")
+    );
+    rig.hold(Scancode::X, 1);
+    assert!(rig.act(&[Action::Quit]).contains("game.sav.bak"));
+    assert_eq!(fs::read(rig.path("game.sav.bak")).unwrap(), [B; 100]);
+}
+
+#[test]
+fn quitting_asks_first_when_the_save_can_go_nowhere() {
+    let mut rig = saving_game(MBC5_WITH_BATTERY);
+    fs::create_dir(rig.path("game.sav")).unwrap();
+    for name in ["data/saves", "tmp"] {
+        fs::write(rig.path(name), "in the way").unwrap();
+    }
+    rig.hold(Scancode::X, 1);
+    rig.act(&[Action::Quit]);
+    assert!(!rig.player.is_quitting && rig.player.dialogs.contains(&Dialog::QuitUnsaved));
+    assert!(rig.player.unsaved_because.contains("game.sav"));
+
+    fs::remove_dir(rig.path("game.sav")).unwrap();
+    rig.act(&[Action::Quit]);
+    assert!(rig.player.is_quitting);
+    assert_eq!(rig.on_disk(), Some(A));
 }
 
 #[test]
@@ -114,9 +154,17 @@ fn the_save_from_before_a_stray_load_outlives_the_run() {
         rig.act(&[Action::LoadState]);
         rig.hold(Scancode::Z, 1);
     }
-    let rig = rig.restart();
+    let mut rig = rig.restart();
     assert_eq!(rig.on_disk(), Some(B));
-    assert_eq!(fs::read(rig.path("game.sav.before-load")).unwrap()[0], A);
+
+    rig.act(&[Action::LoadState]);
+    rig.hold(Scancode::X, 1);
+    let rig = rig.restart();
+    let first_byte = |name| fs::read(rig.path(name)).unwrap()[0];
+    assert_eq!(
+        ["game.sav.before-load", "game.sav.before-load2"].map(first_byte),
+        [A, B]
+    );
 }
 
 #[test]

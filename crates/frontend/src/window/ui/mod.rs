@@ -9,6 +9,7 @@ mod inspector;
 mod keys;
 mod menu;
 mod open;
+mod quit;
 mod settings;
 
 use std::path::{Path, PathBuf};
@@ -116,6 +117,7 @@ impl Interface {
         keys::show(context, desk);
         settings::show(context, desk, self.settings_path.as_deref());
         open::show(context, desk, &mut self.chooser);
+        quit::show(context, desk);
         notices(ui, player, picture.response.rect);
         picture.inner
     }

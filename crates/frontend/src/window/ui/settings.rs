@@ -61,6 +61,11 @@ fn controls(ui: &mut Ui, settings: &mut Settings, path: Option<&Path>) {
         "Allow Left and Right together",
     );
 
+    ui.checkbox(
+        &mut play.emulated_clock,
+        "A cartridge's clock follows the game, not real time",
+    );
+
     heading(ui, "Screenshots and animations");
     slider(ui, &mut capture.scale, "×", "Size");
     ui.checkbox(&mut capture.apng, "Record APNG rather than GIF");
