@@ -1,17 +1,16 @@
 //! The names of a program's places.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use crate::dialects::{self, MAKEBIN_NAME_BYTES, Symbol};
 use crate::place::CARTRIDGE_RAM;
-use crate::{Place, dialects};
+use crate::{Place, Program, SourceFile};
 
 /// The first address of each part of the memory map. A name never reaches into the next part.
 const REGIONS: [u16; 9] = [
     0, 0x4000, 0x8000, 0xA000, 0xC000, 0xE000, 0xFE00, 0xFF00, 0xFF80,
 ];
-/// As much of a name as SDCC's `makebin` writes to a `.sym`.
-const MAKEBIN_NAME_BYTES: usize = 31;
 
 /// Why a symbol file cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,11 +27,37 @@ pub enum SymbolError {
 #[derive(Clone, Debug, Default)]
 pub struct Symbols(Arc<Table>);
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Table {
     /// Sorted by place, and the names of one place in the file's order.
     entries: Vec<(Place, String)>,
     by_name: HashMap<String, Place>,
+    /// The names that may have been cut short, each with whether several places now share it.
+    cut_names: HashMap<String, bool>,
+    program: Option<Program>,
+}
+
+impl Table {
+    /// Gives the place that has the name: static functions can share one, and the first keeps it.
+    fn add(&mut self, symbol: &Symbol) -> Place {
+        if symbol.is_label {
+            self.entries.push((symbol.place, symbol.name.to_owned()));
+        }
+        *(self.by_name.entry(symbol.name.to_owned())).or_insert(symbol.place)
+    }
+
+    /// Linkers also write bank 0 for an address that was given no bank, so it only counts as a
+    /// bank of cartridge RAM where there are others.
+    fn settle_ram_banks(&mut self) {
+        let is_in_later_bank =
+            |place: Place| CARTRIDGE_RAM.contains(&place.address) && place.bank > Some(0);
+        if !self.entries.iter().any(|entry| is_in_later_bank(entry.0)) {
+            let labelled = self.entries.iter_mut().map(|entry| &mut entry.0);
+            for place in labelled.chain(self.by_name.values_mut()) {
+                place.bank = place.bank.filter(|&bank| bank != 0);
+            }
+        }
+    }
 }
 
 impl Symbols {
@@ -45,39 +70,102 @@ impl Symbols {
             return Err(SymbolError::TooLarge);
         }
         let text = String::from_utf8_lossy(bytes);
-        let labels = dialects::labels(&text).ok_or(SymbolError::NoSymbols)?;
-        Ok(Self::new(&labels))
-    }
-
-    fn new(labels: &[(Place, &str)]) -> Self {
-        // Linkers also write bank 0 for an address that was given no bank.
-        let has_ram_banks = labels
-            .iter()
-            .any(|(place, _)| CARTRIDGE_RAM.contains(&place.address) && place.bank > Some(0));
-        let mut table = Table::default();
-        for &(mut place, name) in labels {
-            place.bank = place.bank.filter(|&bank| bank != 0 || has_ram_banks);
-            // Static functions in different files can share a name; the first one keeps it.
-            table.by_name.entry(name.to_owned()).or_insert(place);
-            table.entries.push((place, name.to_owned()));
+        if Program::is_cdb(&text) {
+            let symbols = Self::new(&[], Some(Program::parse(&text, |_| None)));
+            return (!symbols.is_empty())
+                .then_some(symbols)
+                .ok_or(SymbolError::NoSymbols);
         }
-        table.entries.sort_by_key(|&(place, _)| place);
-        Self(Arc::new(table))
+        let symbols = dialects::parse(&text).ok_or(SymbolError::NoSymbols)?;
+        Ok(Self::new(&symbols, None))
     }
 
-    /// Where `name` is. A C name is found with or without the compiler's leading underscore,
-    /// and even if the file has cut it short.
+    pub(crate) fn new(symbols: &[Symbol], program: Option<Program>) -> Self {
+        let mut table = Table::default();
+        let are_cut = symbols.iter().all(|it| it.name.len() <= MAKEBIN_NAME_BYTES);
+        for symbol in symbols {
+            let first = table.add(symbol);
+            if are_cut && symbol.name.len() == MAKEBIN_NAME_BYTES {
+                let is_shared = table.cut_names.entry(symbol.name.to_owned()).or_default();
+                *is_shared |= first != symbol.place;
+            }
+        }
+        // A `.cdb` adds the statics, and the whole of each name.
+        let listed: HashSet<_> = symbols
+            .iter()
+            .map(|it| (it.name, it.place.address))
+            .collect();
+        for (name, place) in program.iter().flat_map(Program::labels) {
+            let name = &format!("_{name}");
+            if !listed.contains(&(name, place.address)) {
+                table.add(&Symbol {
+                    name,
+                    place,
+                    is_label: true,
+                });
+            }
+        }
+        table.settle_ram_banks();
+        table.entries.sort_by_key(|&(place, _)| place);
+        Self(Arc::new(Table { program, ..table }))
+    }
+
+    /// Where `name` is. A C name is found with or without the compiler's leading underscore, and
+    /// even if the file has cut it short, unless that has made it one with another.
     pub fn place(&self, name: &str) -> Option<Place> {
-        let find = |name: &str| self.0.by_name.get(name).copied();
-        find(name).or_else(|| {
-            let in_c = format!("_{name}");
-            let cut_short = || {
-                [name, &in_c]
-                    .into_iter()
-                    .find_map(|n| find(n.get(..MAKEBIN_NAME_BYTES)?))
-            };
-            find(&in_c).or_else(cut_short)
+        let table = &self.0;
+        let is_shared = |name: &str| table.cut_names.get(name) == Some(&true);
+        let find = |name: &str| table.by_name.get(name).filter(|_| !is_shared(name));
+        let whole = find(name).or_else(|| find(&format!("_{name}")));
+        whole.or_else(|| find(self.cut_name(name)?)).copied()
+    }
+
+    /// What the file has cut `name` down to, if it has.
+    fn cut_name(&self, name: &str) -> Option<&str> {
+        [name, &format!("_{name}")].into_iter().find_map(|name| {
+            let cut = name.get(..MAKEBIN_NAME_BYTES)?;
+            Some(self.0.cut_names.get_key_value(cut)?.0.as_str())
         })
+    }
+
+    /// Why [`place`](Self::place) cannot tell `name` from another, if that is why it finds none.
+    pub fn ambiguity(&self, name: &str) -> Option<String> {
+        let cut = self.cut_name(name).filter(|_| self.place(name).is_none());
+        cut.map(Self::describe_collision)
+    }
+
+    /// The cut names that several places share, in order.
+    pub(crate) fn collisions(&self) -> Vec<&str> {
+        let shared = self.0.cut_names.iter().filter(|&(_, &is_shared)| is_shared);
+        let mut names: Vec<_> = shared.map(|(name, _)| name.as_str()).collect();
+        names.sort_unstable();
+        names
+    }
+
+    pub(crate) fn describe_collision(cut: &str) -> String {
+        format!(
+            "several names start with `{cut}`, and a .sym keeps only {MAKEBIN_NAME_BYTES} \
+             characters; put the linker's .noi (lcc -Wl-j) beside the ROM"
+        )
+    }
+
+    /// The lines, functions and variables of its C source, if a `.cdb` was read.
+    pub fn program(&self) -> Option<&Program> {
+        self.0.program.as_ref()
+    }
+
+    /// The same, with the text of each source file that `read` can find.
+    #[must_use]
+    pub fn with_sources(mut self, read: impl FnMut(&SourceFile) -> Option<String>) -> Self {
+        if let Some(program) = &mut Arc::make_mut(&mut self.0).program {
+            program.read_sources(read);
+        }
+        self
+    }
+
+    /// Whether the two are clones of one another.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     /// All names of one place.
