@@ -96,6 +96,11 @@ impl Machine {
         self.bus.now / DOTS_PER_FRAME
     }
 
+    /// How long until VBlank next begins, or 0 while the LCD is off.
+    pub fn dots_to_vblank(&self) -> u64 {
+        self.bus.ppu.dots_to_vblank()
+    }
+
     /// Holds these buttons, and no others, from now on.
     pub fn set_buttons(&mut self, buttons: Buttons) {
         self.bus.change_joypad(|joypad| joypad.held = buttons);

@@ -1,9 +1,9 @@
 //! The call stack, kept by watching calls, returns and interrupts.
 
-use bus::Machine;
+use bus::{Machine, Registers};
 use sm83::Transfer;
+use symbols::Place;
 
-use crate::Place;
 use crate::listing::decode;
 
 /// Bounds the stack of a program whose handlers never return.
@@ -35,7 +35,9 @@ pub struct Call {
     /// How it was entered.
     pub entry: Entry,
     /// Where its return address is.
-    slot: u16,
+    pub(crate) slot: u16,
+    /// The registers at its first instruction, if that was seen.
+    pub(crate) passed: Option<Registers>,
 }
 
 /// A call or return that is about to run. The next sight of the CPU shows whether it was taken.
@@ -73,6 +75,7 @@ impl CallStack {
                 site,
                 entry: Entry::Guessed,
                 slot,
+                passed: None,
             })
         };
         // SDCC pushes single bytes, so a return address may be at any alignment.
@@ -101,7 +104,7 @@ impl CallStack {
         );
         self.left_unknown = false;
         if self.pending.is_some_and(|pending| pending.dots != dots) {
-            self.settle(site, sp);
+            self.settle(site, sp, machine.registers());
         }
         let transfer = decode(machine, site.address.into()).transfer();
         self.pending = transfer.map(|transfer| Pending {
@@ -116,17 +119,18 @@ impl CallStack {
     pub fn interrupt(&mut self, machine: &Machine) {
         let slot = machine.registers().sp;
         let site = Place::mapped(machine, Place::from(slot).peek_word(machine));
-        self.settle(site, slot.wrapping_add(2));
+        self.settle(site, slot.wrapping_add(2), machine.registers());
         self.push(Call {
             routine: Place::of_pc(machine),
             site,
             entry: Entry::Interrupted,
             slot,
+            passed: None,
         });
     }
 
     /// Applies the pending transfer, given where it left PC and SP.
-    fn settle(&mut self, pc: Place, sp: u16) {
+    fn settle(&mut self, pc: Place, sp: u16, registers: Registers) {
         let Some(pending) = self.pending.take() else {
             return;
         };
@@ -139,6 +143,7 @@ impl CallStack {
                     site: pending.site,
                     entry: Entry::Called,
                     slot: sp,
+                    passed: Some(registers),
                 });
             }
             Transfer::Return if sp == pending.sp.wrapping_add(2) => {

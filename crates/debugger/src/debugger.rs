@@ -1,13 +1,12 @@
 //! Decides where a run stops.
 
 use bus::{Access, AddressSet, BREAK, CONTINUE, Flow, Machine, Marker, Probe, Registers};
-use hitbox::Entity;
-use symbols::Symbols;
+use hitbox::{Entity, Tracker};
+use symbols::{Place, Symbols};
 
 use crate::calls::CallStack;
-use crate::traps::mapped_bank;
-use crate::traps::without_echo;
-use crate::{Call, Place, Trap, Trigger};
+use crate::traps::{Banks, without_echo};
+use crate::{Call, Cause, Code, Context, LineGoal, LineStep, Trap, Trigger};
 
 /// How far to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,61 +21,36 @@ pub enum Step {
     To(Place),
 }
 
-/// Why the run stopped.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Cause {
-    /// A step is done.
-    Step,
-    /// The CPU is at a breakpoint.
-    Breakpoint,
-    /// `LD B,B` ran.
-    Marker,
-    /// A watched address was used.
-    Access {
-        /// How.
-        access: Access,
-        /// The instruction that did it, which has run.
-        by: Place,
-        /// The entity whose position that is, if that was what was watched.
-        entity: Option<String>,
-    },
+#[derive(Clone, Debug)]
+enum Goal {
+    Instructions(Step),
+    Line(LineGoal),
 }
 
-impl Cause {
-    /// In words, for a status line.
-    pub fn describe(&self, machine: &Machine, symbols: &Symbols) -> String {
-        let pc = Place::of_pc(machine).describe(symbols);
-        match self {
-            Self::Step => format!("Stepped to {pc}"),
-            Self::Breakpoint => format!("Breakpoint at {pc}"),
-            Self::Marker => format!("LD B,B before {pc}"),
-            Self::Access { access, by, entity } => {
-                let (by, value, place) = (
-                    by.brief(symbols),
-                    access.value,
-                    Place::from(access.address).brief(symbols),
-                );
-                let whose = entity
-                    .as_ref()
-                    .map_or(String::new(), |name| format!(" ({name})"));
-                match access.is_write {
-                    true => format!("{by} wrote ${value:02X} to {place}{whose}"),
-                    false => format!("{by} read ${value:02X} from {place}"),
-                }
-            }
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 struct Stepping {
-    step: Step,
+    goal: Goal,
     /// The depth of the call stack, and the time, when it began.
     depth: usize,
     dots: u64,
 }
 
+/// A reason to stop, with the index of the trap whose condition it rests on.
+type Reason = (Cause, Option<usize>);
+
+#[derive(Clone, Debug)]
+struct Stopped {
+    /// The weightiest first.
+    reasons: Vec<Reason>,
+    dots: u64,
+    /// The step that goes on if no reason holds.
+    stepping: Option<Stepping>,
+}
+
 /// A probe that follows calls and stops at traps and after steps.
+///
+/// It stops at a trap whatever its condition, which may ask about hitboxes that a probe cannot see.
+/// The host then calls [`dismiss_stop`](Self::dismiss_stop), and runs on if that says so.
 #[derive(Clone, Debug)]
 pub struct Debugger {
     /// The breakpoints and watchpoints.
@@ -88,12 +62,12 @@ pub struct Debugger {
     stepping: Option<Stepping>,
     /// None until the machine has been seen.
     stack: Option<CallStack>,
-    /// The instruction that is running, and the ROM bank that it found mapped.
-    running: (Place, u16),
-    /// An access that is to stop the run once its instruction is over.
-    caught: Option<Cause>,
-    /// The last stop and its time.
-    stopped: Option<(Cause, u64)>,
+    code: Code,
+    /// The instruction that is running, and the banks that it found mapped.
+    running: (Place, Banks),
+    /// The accesses that are to stop the run once their instruction is over.
+    caught: Vec<Reason>,
+    stopped: Option<Stopped>,
     /// The time and registers at the last [`keep_up`](Self::keep_up).
     left_at: Option<(u64, Registers)>,
     everywhere: AddressSet,
@@ -108,7 +82,8 @@ impl Default for Debugger {
             stepping: None,
             stack: None,
             running: Default::default(),
-            caught: None,
+            code: Code::default(),
+            caught: Vec::new(),
             stopped: None,
             left_at: None,
             everywhere: AddressSet::all(),
@@ -119,8 +94,24 @@ impl Default for Debugger {
 impl Debugger {
     /// Makes the next run stop after `step`, or at a trap on the way.
     pub fn step(&mut self, step: Step, machine: &Machine) {
+        self.aim(Goal::Instructions(step), machine);
+    }
+
+    /// The same by lines of C, or by instructions where no C function is running.
+    pub fn step_line(&mut self, step: LineStep, machine: &Machine) {
+        self.follow(machine);
+        let by_instructions = Goal::Instructions(match step {
+            LineStep::Into => Step::Into,
+            LineStep::Over => Step::Over,
+            LineStep::Out => Step::Out,
+        });
+        let by_lines = LineGoal::new(step, &self.context(machine));
+        self.aim(by_lines.map_or(by_instructions, Goal::Line), machine);
+    }
+
+    fn aim(&mut self, goal: Goal, machine: &Machine) {
         let (depth, dots) = (self.calls(machine).len(), machine.dots());
-        self.stepping = Some(Stepping { step, depth, dots });
+        self.stepping = Some(Stepping { goal, depth, dots });
     }
 
     /// Gives up a step that is under way.
@@ -139,8 +130,51 @@ impl Debugger {
 
     /// Why `machine` was stopped, if it has not run since.
     pub fn cause(&self, machine: &Machine) -> Option<&Cause> {
-        let (cause, dots) = self.stopped.as_ref()?;
-        (*dots == machine.dots()).then_some(cause)
+        self.reason(machine).map(|(cause, _)| cause)
+    }
+
+    /// The index of the trap that stopped `machine`, if it has not run since.
+    pub fn sprung_trap(&self, machine: &Machine) -> Option<usize> {
+        self.reason(machine)?.1
+    }
+
+    fn reason(&self, machine: &Machine) -> Option<&Reason> {
+        let stopped = self.stopped.as_ref().filter(|it| it.dots == machine.dots());
+        stopped?.reasons.first()
+    }
+
+    /// Tests the conditions of the traps that have just stopped `machine`. True if none holds and
+    /// there was no other reason to stop, so that the run should go on.
+    pub fn dismiss_stop(&mut self, machine: &Machine, tracker: &Tracker) -> bool {
+        let Some(mut stopped) = self.stopped.take_if(|it| it.dots == machine.dots()) else {
+            return false;
+        };
+        let mut traps = std::mem::take(&mut self.traps);
+        let context = self.context(machine).with_tracker(tracker);
+        stopped.reasons.retain(|(_, trap)| {
+            let trap = trap.and_then(|index| traps.get_mut(index));
+            trap.is_none_or(|trap| trap.holds(&context))
+        });
+        self.traps = traps;
+        let is_dismissed = stopped.reasons.is_empty();
+        match is_dismissed {
+            true => self.stepping = stopped.stepping,
+            false => self.stopped = Some(stopped),
+        }
+        is_dismissed
+    }
+
+    /// Gives `machine` a reason for standing where it does, after it was taken back in time.
+    pub fn note_stop(&mut self, cause: Cause, machine: &Machine) {
+        self.follow(machine);
+        _ = self.stop(vec![(cause, None)], machine);
+    }
+
+    /// What variables and expressions are read from. It has the symbols of the last
+    /// [`catch_up`](Self::catch_up).
+    pub fn context<'a>(&'a self, machine: &'a Machine) -> Context<'a> {
+        let calls = self.stack.as_ref().map_or(&[][..], CallStack::calls);
+        Context::new(machine, &self.code).with_calls(calls)
     }
 
     /// The routines that have not returned, the outermost first.
@@ -156,7 +190,7 @@ impl Debugger {
     /// Drops all but the traps, for when the machine has moved on unseen or been replaced.
     pub fn forget_run(&mut self) {
         (self.stepping, self.stack) = (None, None);
-        (self.caught, self.stopped) = (None, None);
+        (self.caught, self.stopped) = (Vec::new(), None);
     }
 
     /// Notes where a watched run, or an edit, has left the machine.
@@ -175,31 +209,42 @@ impl Debugger {
         for trap in &mut self.traps {
             trap.rebind(symbols);
         }
+        if !self.code.is_of(symbols, machine) {
+            self.code = Code::new(symbols, machine);
+            let context = Context::new(machine, &self.code).globals_first();
+            self.traps.iter_mut().for_each(|it| it.rebind_in(&context));
+        }
     }
 
     fn follow(&mut self, machine: &Machine) -> &CallStack {
-        self.running = (Place::of_pc(machine), mapped_bank(machine));
+        self.running = (Place::of_pc(machine), Banks::of(machine));
         let stack = self.stack.get_or_insert_with(|| CallStack::guess(machine));
         stack.advance(machine);
         stack
     }
 
-    fn stop(&mut self, cause: Cause, machine: &Machine) -> Flow {
-        self.stepping = None;
-        self.stopped = Some((cause, machine.dots()));
+    fn stop(&mut self, reasons: Vec<Reason>, machine: &Machine) -> Flow {
+        self.stopped = Some(Stopped {
+            reasons,
+            dots: machine.dots(),
+            stepping: self.stepping.take(),
+        });
         BREAK
     }
 }
 
 impl Stepping {
-    fn is_done(self, stack: &CallStack, machine: &Machine) -> bool {
+    fn is_done(&mut self, stack: &CallStack, machine: &Machine) -> bool {
         // A run that was paused between frames has yet to report the instruction to be stepped.
         machine.dots() != self.dots
-            && match self.step {
-                Step::Into => true,
-                Step::Over => stack.calls().len() <= self.depth,
-                Step::Out => stack.has_left(self.depth),
-                Step::To(place) => place.resolved(machine) == Place::of_pc(machine),
+            && match &mut self.goal {
+                Goal::Instructions(Step::Into) => true,
+                Goal::Instructions(Step::Over) => stack.calls().len() <= self.depth,
+                Goal::Instructions(Step::Out) => stack.has_left(self.depth),
+                Goal::Instructions(Step::To(place)) => {
+                    place.resolved(machine) == Place::of_pc(machine)
+                }
+                Goal::Line(goal) => goal.is_met(machine),
             }
     }
 }
@@ -210,38 +255,47 @@ impl Probe for Debugger {
     }
 
     fn instruction(&mut self, machine: &Machine) -> Flow {
-        let stepping = self.stepping;
-        let stack = self.follow(machine);
-        let has_stepped = stepping.is_some_and(|stepping| stepping.is_done(stack, machine));
+        self.follow(machine);
+        let mut reasons = std::mem::take(&mut self.caught);
         // Resuming must move on, even where `LD B,B` stopped the run just ahead of a breakpoint.
-        let is_resuming =
-            self.cause(machine).is_some() || stepping.is_some_and(|it| it.dots == machine.dots());
-        if let Some(cause) = self.caught.take() {
-            self.stop(cause, machine)
-        } else if !is_resuming && self.traps.iter().any(|trap| trap.stops_at(self.running.0)) {
-            self.stop(Cause::Breakpoint, machine)
-        } else if has_stepped {
-            self.stop(Cause::Step, machine)
-        } else {
-            CONTINUE
+        let is_resuming = self.cause(machine).is_some()
+            || (self.stepping.as_ref()).is_some_and(|it| it.dots == machine.dots());
+        for (index, trap) in self.traps.iter().enumerate() {
+            if !is_resuming && trap.is_reached(self.running.0, machine) {
+                reasons.push((Cause::Breakpoint, Some(index)));
+            }
+        }
+        if let (Some(stepping), Some(stack)) = (&mut self.stepping, &self.stack)
+            && stepping.is_done(stack, machine)
+        {
+            reasons.push((Cause::Step, None));
+        }
+        match reasons.is_empty() {
+            true => CONTINUE,
+            false => self.stop(reasons, machine),
         }
     }
 
     fn access(&mut self, access: Access) {
-        let (by, bank) = self.running;
+        let (by, banks) = self.running;
         let is_moved = |entity: &mut Entity| {
             access.is_write && entity.addresses.contains(&without_echo(access.address))
         };
-        let entity = self.watched_entity.take_if(is_moved);
-        let entity = entity.map(|entity| entity.label.to_string());
-        if entity.is_some() || self.traps.iter().any(|trap| trap.catches(access, bank)) {
-            self.caught = Some(Cause::Access { access, by, entity });
+        let cause = |entity| Cause::Access { access, by, entity };
+        for (index, trap) in self.traps.iter().enumerate() {
+            if trap.catches(access, banks) {
+                self.caught.insert(0, (cause(None), Some(index)));
+            }
+        }
+        if let Some(entity) = self.watched_entity.take_if(is_moved) {
+            self.caught
+                .insert(0, (cause(Some(entity.label.to_string())), None));
         }
     }
 
     fn marker(&mut self, marker: Marker, machine: &Machine) -> Flow {
         if marker == Marker::Breakpoint && self.stops_at_marker {
-            return self.stop(Cause::Marker, machine);
+            return self.stop(vec![(Cause::Marker, None)], machine);
         }
         CONTINUE
     }
@@ -249,6 +303,9 @@ impl Probe for Debugger {
     fn interrupt(&mut self, machine: &Machine) {
         if let Some(stack) = &mut self.stack {
             stack.interrupt(machine);
+        }
+        if let Some(Goal::Line(goal)) = self.stepping.as_mut().map(|it| &mut it.goal) {
+            goal.interrupt(machine);
         }
     }
 }

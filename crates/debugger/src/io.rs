@@ -66,6 +66,12 @@ pub fn register_at(address: u16) -> Option<&'static Register> {
     all.find(|register| register.address == address)
 }
 
+/// The register of this name, in capitals.
+pub(crate) fn register_named(name: &str) -> Option<&'static Register> {
+    let mut all = [PICTURE, TIMER, SOUND, SYSTEM].into_iter().flatten();
+    all.find(|register| register.name == name)
+}
+
 const fn register(address: u16, name: &'static str, fields: &'static [Field]) -> Register {
     Register {
         address,

@@ -26,6 +26,11 @@ pub(crate) fn decode(machine: &Machine, place: Place) -> Instruction {
     Instruction::decode(place.address, place.peek_bytes(machine))
 }
 
+/// The ROM bank at $4000-$7FFF.
+pub(crate) fn mapped_bank(machine: &Machine) -> u16 {
+    machine.cartridge().bank_at(0x4000) as u16
+}
+
 /// The place of each instruction from `start` on, without end.
 pub fn places(machine: &Machine, start: Place) -> impl Iterator<Item = Place> {
     let next = |place: &Place| {
@@ -41,7 +46,7 @@ pub fn lines(machine: &Machine, symbols: &Symbols, start: Place) -> impl Iterato
         let instruction = decode(machine, place);
         // Banked code means its own bank; the rest means the one that is mapped.
         let name_of = |address| {
-            let operand = Place::new(place.bank, address).resolved(machine);
+            let operand = place.beside(address).resolved(machine);
             let register = || Some(io::register_at(address)?.name);
             operand.label(symbols).or_else(register).map(str::to_owned)
         };

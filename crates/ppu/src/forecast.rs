@@ -9,6 +9,16 @@ use crate::whole_line::SHORTEST_LINE;
 use crate::{Ppu, stat};
 
 impl Ppu {
+    /// How long until line 144 next begins, or 0 while the LCD is off.
+    pub fn dots_to_vblank(&self) -> u64 {
+        let start = self.next_time_of(FIRST_VBLANK_LINE, 0);
+        if self.is_on() {
+            start.saturating_sub(self.now)
+        } else {
+            0
+        }
+    }
+
     /// No signal is raised before this time, unless a register is written.
     #[inline]
     pub fn next_event(&self) -> u64 {

@@ -47,6 +47,44 @@ fn expressions_are_filled_in_and_the_rest_is_left() {
 }
 
 #[test]
+fn banks_flags_and_arithmetic_are_filled_in() {
+    for (text, expected) in [
+        (
+            "%SRAMBANK% %XRAMBANK% %WRAMBANK% %VRAMBANK%",
+            "$00 $00 $01 $00",
+        ),
+        ("%CARRY%set;clear; %ZERO%on;off;!", "clear on!"),
+        ("%CARRY%; %HL%;", "$00; $1000;"),
+        (
+            "%D*2+1% %HL/$10% %D&1% %D|$E% %D^1% %1<<4% %-D%",
+            "$23 $100 $01 $1F $10 $10 -$11",
+        ),
+        (
+            "%($1101)>6%yes;no; %[DE]=1%yes;no; %D>=11%yes;no;",
+            "yes no yes",
+        ),
+        ("%D/0% %D+%", "%D/0% %D+%"),
+    ] {
+        assert_eq!(
+            log_of(&message(0, text.as_bytes()), b"", &[0, 7]),
+            [expected]
+        );
+    }
+}
+
+#[test]
+fn the_clocks_to_vblank_run_out_as_it_begins() {
+    let code = message(0, b"%TOTALCLKS+CLKS2VBLANK%");
+    let foretold: u64 = log_of(&code, b"", b"")[0].parse().unwrap();
+    let mut bench = Bench::of(&[("start", 0x100, &[0x18, 0xFE])]);
+    while bench.machine.peek(0xFF44) != 144 {
+        bench.step(debugger::Step::Into);
+    }
+    // The loop takes six clocks.
+    assert!((foretold..foretold + 6).contains(&(bench.machine.dots() / 2)));
+}
+
+#[test]
 fn gbdks_profiler_counts_two_clocks_for_a_nop() {
     let (begin, end) = (message(0, b"go%ZEROCLKS%"), message(0, b"%-8+LASTCLKS%"));
     let code = [begin, vec![0; 10], end].concat();
