@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::motion::Hit;
 use crate::pixels::Overlap;
 use crate::{Contact, Point, Rect, Scene, Sweep, Tunnel};
 
@@ -117,13 +118,14 @@ impl Referee {
         });
     }
 
-    /// Fills in the scene's contacts, overlap and tunnels, and gets ready for the next scene.
-    pub fn judge(&mut self, scene: &mut Scene, rules: &impl Rulebook) {
+    /// Fills in the scene's contacts, overlap and tunnels, lists its `hits`, and gets ready for
+    /// the next scene.
+    pub fn judge(&mut self, scene: &mut Scene, hits: &mut Vec<Hit>, rules: &impl Rulebook) {
         self.take_in_what_is_drawn(scene);
         for a in 0..self.bodies.len() {
             for b in a + 1..self.bodies.len() {
                 if self.reaches[a].overlaps(self.reaches[b]) {
-                    self.judge_pair(scene, rules, [a, b]);
+                    self.judge_pair(scene, hits, rules, [a, b]);
                 }
             }
         }
@@ -158,7 +160,13 @@ impl Referee {
         }
     }
 
-    fn judge_pair(&mut self, scene: &mut Scene, rules: &impl Rulebook, pair: [usize; 2]) {
+    fn judge_pair(
+        &mut self,
+        scene: &mut Scene,
+        hits: &mut Vec<Hit>,
+        rules: &impl Rulebook,
+        pair: [usize; 2],
+    ) {
         let [ours, theirs] = pair.map(|index| scene.boxes_of(&scene.entities[index]));
         let boxes = ours
             .iter()
@@ -182,6 +190,12 @@ impl Referee {
                 pixel,
                 hit,
                 game,
+            });
+        }
+        if let Some(rule) = rule.filter(|_| hit) {
+            hits.push(Hit {
+                entities: [a, b],
+                previous: rule.in_order(rule.previous),
             });
         }
         if let Some(miss) = test.filter(|_| !hit && game != Some(true)) {

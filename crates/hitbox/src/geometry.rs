@@ -41,17 +41,6 @@ impl Sub for Point {
     }
 }
 
-/// One of the four edges of a rectangle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[allow(missing_docs)]
-pub enum Side {
-    Left,
-    Right,
-    Top,
-    Bottom,
-}
-
 /// A rectangle that includes both of its corners.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Rect {

@@ -7,6 +7,7 @@ use ppu::{DrawnObject, Object};
 use serde::{Deserialize, Serialize};
 
 use crate::contacts::{Instant, Referee, Rule, Rulebook, Stance, meeting_region};
+use crate::motion::Trace;
 use crate::pixels::opaque_bounds;
 use crate::profile::schema::Kind;
 use crate::scene::{numbered, position_addresses};
@@ -195,6 +196,11 @@ impl Grouping {
                     ..self.led_by(drawn, earlier_uses, oam_copy)
                 });
                 scene.boxes.push(Hitbox { rect, source: None });
+                let slot = usize::from(drawn.slot);
+                findings.traces.push(Trace {
+                    id: (earlier_uses == 0).then_some(slot),
+                    has_past: self.seen[slot].is_some_and(|seen| seen.step.is_some()),
+                });
                 findings.entities.push(Basis {
                     source: Source::Sprites,
                     is_estimated: false,
@@ -220,7 +226,7 @@ impl Grouping {
             );
             self.offsets.push(offsets);
         }
-        referee.judge(scene, self);
+        referee.judge(scene, &mut findings.hits, self);
     }
 
     /// The entity whose first object this is, after so many other uses of its slot in the picture.

@@ -5,7 +5,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::{Findings, Scene, Source};
+use crate::{Findings, Impact, Point, Scene, Source};
 
 /// Writes lines, and keeps the last one for as long as its scene is on show.
 #[derive(Clone, Debug, Default)]
@@ -71,6 +71,19 @@ fn line<'a>(scene: &'a Scene, findings: &'a Findings) -> impl Serialize + 'a {
             source: source,
         }
     });
+    let zones = findings.zones.iter().map(|zone| {
+        let (name, rect) = (zone.name.as_str(), zone.rect);
+        object! { name: name, kind: zone.kind, x1: rect.x1, y1: rect.y1, x2: rect.x2, y2: rect.y2 }
+    });
+    let meeting = move |entity, zone: &'a str, kind| object! { entity: label(entity), zone: zone, kind: kind };
+    let touches = findings
+        .touches
+        .iter()
+        .map(move |it| meeting(it.entity, &it.zone, it.kind));
+    let wall_tunnels = findings
+        .wall_tunnels
+        .iter()
+        .map(move |it| meeting(it.sweep.entity, &it.zone, it.kind));
     object! {
         profile: scene.profile.as_deref(),
         objects: List(objects),
@@ -78,7 +91,27 @@ fn line<'a>(scene: &'a Scene, findings: &'a Findings) -> impl Serialize + 'a {
         contacts: List(contacts),
         tunnels: List(tunnels),
         entities: List(entities),
+        zones: List(zones),
+        touches: List(touches),
+        wall_tunnels: List(wall_tunnels),
+        rebounds: List(findings.impacts().iter().flat_map(rebounds)),
     }
+}
+
+/// Those of the two whose move after the hit has just become known.
+fn rebounds(impact: &Impact) -> impl Iterator<Item: Serialize> + Clone {
+    let [a, b] = impact.parties.each_ref().map(|party| party.entity.as_str());
+    let pair = |step: Point| [step.x, step.y];
+    impact
+        .parties
+        .iter()
+        .filter(|party| party.is_news)
+        .map(move |party| {
+            object! {
+                entity: party.entity.as_str(), a: a, b: b, frame: impact.frame,
+                before: pair(party.before), after: party.after.map(pair),
+            }
+        })
 }
 
 /// The items of an iterator as a JSON array.

@@ -1,6 +1,7 @@
 //! The probe that turns a running machine into scenes.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use bus::{AddressSet, CONTINUE, Flow, Machine, Probe};
 use ppu::DrawnObject;
@@ -11,7 +12,9 @@ use crate::contacts::{Referee, Rulebook};
 use crate::follower::{Follower, History, dma_source};
 use crate::grouping::Grouping;
 use crate::log::LogLines;
-use crate::{Findings, Profile, Reach, Scene, Symbols, released};
+use crate::motion::Motion;
+use crate::profile::unused;
+use crate::{Findings, Profile, ProfileError, Reach, Scene, Symbols, released};
 
 /// The first byte of a saved history.
 const HISTORY_VERSION: u8 = 3;
@@ -23,6 +26,7 @@ struct Saved<'a> {
     oam_copy: Option<u16>,
     grouping: Cow<'a, Grouping>,
     histories: Vec<Cow<'a, History>>,
+    motion: Cow<'a, Motion>,
 }
 
 /// Keeps the [`Scene`] of the picture on show. Pass it to [`Machine::run_frame`].
@@ -32,6 +36,8 @@ struct Saved<'a> {
 pub struct Tracker {
     /// One for each profile that fits the cartridge. The first that applies describes a picture.
     followers: Vec<Follower>,
+    /// The profiles that do not.
+    misfits: Arc<[Profile]>,
     /// Describes the pictures that no profile does.
     grouping: Grouping,
     watched: Option<AddressSet>,
@@ -49,6 +55,7 @@ impl Tracker {
     pub fn new(profiles: Vec<Profile>, symbols: &Symbols, machine: &Machine) -> Self {
         let mut tracker = Self {
             followers: Vec::new(),
+            misfits: Arc::default(),
             grouping: Grouping::default(),
             watched: None,
             oam_copy: None,
@@ -104,6 +111,42 @@ impl Tracker {
             .unwrap_or_default()
     }
 
+    /// Why the profile with this name has not applied to any picture so far, or if it has, why each
+    /// probe that has given no verdict is silent. It is for the end of a run, or a while into one.
+    pub fn unused(&self, profile: &str, machine: &Machine) -> Vec<ProfileError> {
+        if let Some(follower) = self
+            .followers
+            .iter()
+            .find(|it| it.profile().name() == profile)
+        {
+            return follower.warnings(machine);
+        }
+        let misfit = self.misfits.iter().find(|misfit| misfit.name() == profile);
+        Vec::from_iter(misfit.and_then(|misfit| unused::misfit(misfit, machine.cartridge())))
+    }
+
+    /// The name of each kind of entity in its profiles, whether or not one is in the picture.
+    pub fn entity_names(&self) -> impl Iterator<Item = &str> {
+        let tables = self
+            .followers
+            .iter()
+            .flat_map(|it| it.profile().document.entities.iter());
+        tables.map(|table| table.name.0.as_str())
+    }
+
+    /// The same for zones.
+    pub fn zone_names(&self) -> impl Iterator<Item = &str> {
+        let tables = self
+            .followers
+            .iter()
+            .flat_map(|it| it.profile().document.zones.iter());
+        tables.map(|table| table.name.0.as_str())
+    }
+
+    fn describer(&self) -> Option<u32> {
+        self.follower().map(Follower::fingerprint)
+    }
+
     fn pair(&self, one: usize, other: usize) -> Option<[usize; 2]> {
         let pair = [one.min(other), one.max(other)];
         (one != other && pair[1] < self.scene.entities.len()).then_some(pair)
@@ -117,10 +160,11 @@ impl Tracker {
     /// keeps its history.
     pub fn set_profiles(&mut self, profiles: Vec<Profile>, symbols: &Symbols, machine: &Machine) {
         let history = self.save();
-        let fitting = profiles
-            .into_iter()
-            .filter(|profile| profile.fits(machine.cartridge()));
+        let fits = |profile: &Profile| profile.fits(machine.cartridge());
+        let (fitting, misfits): (Vec<_>, Vec<_>) = profiles.into_iter().partition(fits);
+        self.misfits = misfits.into();
         self.followers = fitting
+            .into_iter()
             .map(|profile| Follower::new(profile, symbols, machine))
             .collect();
         self.restore(&history, machine);
@@ -132,6 +176,7 @@ impl Tracker {
             tick: self.scene.tick,
             oam_copy: self.oam_copy,
             grouping: Cow::Borrowed(&self.grouping),
+            motion: Cow::Borrowed(&self.findings.motion),
             histories: self
                 .followers
                 .iter()
@@ -163,7 +208,18 @@ impl Tracker {
             self.grouping.forget();
             self.grouping.advance(&self.objects);
         }
-        self.describe();
+        self.describe(machine);
+        let describer = self.describer();
+        let Findings {
+            motion,
+            traces,
+            hits,
+            ..
+        } = &mut self.findings;
+        *motion = Some(saved.motion.into_owned())
+            .filter(Motion::is_valid)
+            .unwrap_or_default();
+        motion.resume(describer, traces, hits);
     }
 
     fn decode(&self, history: &[u8], machine: &Machine) -> Option<Saved<'static>> {
@@ -180,6 +236,7 @@ impl Tracker {
                     oam_copy: old.oam_copy,
                     histories: histories.map(Cow::Owned).collect(),
                     grouping: Cow::Owned(old.grouping.into()),
+                    motion: Cow::default(),
                 })
             }
             _ => None,
@@ -204,7 +261,7 @@ impl Tracker {
         self.objects.sort_by_key(|drawn| drawn.slot);
     }
 
-    fn describe(&mut self) {
+    fn describe(&mut self, machine: &Machine) {
         std::mem::swap(&mut self.scene.objects, &mut self.objects);
         self.scene.clear_findings();
         self.findings.clear();
@@ -219,7 +276,7 @@ impl Tracker {
             .iter_mut()
             .find(|follower| follower.applies())
         {
-            Some(follower) => follower.describe(scene, findings, referee),
+            Some(follower) => follower.describe(machine, scene, findings, referee),
             None => self
                 .grouping
                 .describe(scene, findings, referee, self.oam_copy),
@@ -236,15 +293,14 @@ impl Probe for Tracker {
 
     fn instruction(&mut self, machine: &Machine) -> Flow {
         // A probe that wraps this one may pass on instructions that only it asked for.
-        if self
-            .watched
-            .as_ref()
-            .is_some_and(|watched| watched.contains(machine.registers().pc))
-        {
-            self.followers
-                .iter_mut()
-                .for_each(|follower| follower.instruction(machine));
-            self.watch();
+        let pc = machine.registers().pc;
+        if let Some(watched) = self.watched.as_mut().filter(|watched| watched.contains(pc)) {
+            for follower in &mut self.followers {
+                follower.instruction(machine);
+                follower
+                    .awaited()
+                    .for_each(|address| watched.insert(address));
+            }
         }
         CONTINUE
     }
@@ -276,12 +332,21 @@ impl Probe for Tracker {
 
         if is_new_tick.is_some() {
             self.grouping.forget();
-        } else if self.grouping.is_settled() && self.scene.objects == self.objects {
-            return CONTINUE;
-        } else {
+            self.describe(machine);
+        } else if !self.grouping.is_settled() || self.scene.objects != self.objects {
             self.grouping.advance(&self.objects);
+            self.describe(machine);
+        } else if !self.findings.impacts().is_empty() {
+            self.log.scene_changed();
         }
-        self.describe();
+        let describer = self.describer();
+        let Findings {
+            motion,
+            traces,
+            hits,
+            ..
+        } = &mut self.findings;
+        motion.advance(describer, machine.frame_number(), &self.scene, traces, hits);
         CONTINUE
     }
 }

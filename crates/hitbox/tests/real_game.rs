@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use bus::{AddressSet, Buttons, CONTINUE, Cartridge, Flow, Machine, Probe};
 use fastrand::Rng;
-use hitbox::{Audit, Contact, Profile, Scene, Symbols, Tracker};
+use hitbox::{Audit, Contact, Profile, Scene, Symbols, Tracker, ZoneKind};
 use not_run::Missing;
 
 const FRAMES: u64 = 6000;
@@ -25,6 +25,12 @@ fn main() -> ExitCode {
             verdicts,
         ),
         not_run::case("the_audit_tells_the_two_rules_apart", roms, audits),
+        not_run::case("goals_are_entered_with_each_score_alone", roms, goals),
+        not_run::case(
+            "the_ball_leaves_at_twice_the_cars_speed",
+            roms_with_symbols,
+            rebounds,
+        ),
     ])
 }
 
@@ -123,6 +129,63 @@ fn recognition(roms: Vec<PathBuf>) {
                 );
             }
         }
+    }
+}
+
+fn goals(roms: Vec<PathBuf>) {
+    const SCORES: [(&str, usize); 2] = [("right goal", 17), ("left goal", 18)];
+    for rom in roms {
+        let (mut machine, mut tracker) = start(&rom, "pocket-league", &Symbols::default());
+        let (mut rng, mut before) = (Rng::with_seed(1), [(false, 0); 2]);
+        let (mut entered, mut scored) = (Vec::new(), Vec::new());
+        for frame in 0..3 * FRAMES {
+            press_at_random(&mut machine, &mut rng);
+            machine.run_frame(&mut tracker);
+            for ((goal, slot), (was_in, last_score)) in SCORES.into_iter().zip(&mut before) {
+                let mut triggers = tracker
+                    .findings()
+                    .touches
+                    .iter()
+                    .filter(|it| it.kind == ZoneKind::Trigger);
+                let is_in = triggers.any(|touch| touch.zone.as_str() == goal);
+                let score = machine.picture().oam_entry(slot).tile;
+                entered.extend((is_in && !*was_in).then_some((goal, frame)));
+                scored.extend((score > 40 && score == *last_score + 1).then_some((goal, frame)));
+                (*was_in, *last_score) = (is_in, score);
+            }
+        }
+        println!("{rom:?}: {} goals", scored.len());
+        // The score is drawn after the ball, and so may be a picture later.
+        let same_tick = |(one, other): (&(&str, u64), &(&str, u64))| {
+            one.0 == other.0 && one.1.abs_diff(other.1) <= 1
+        };
+        let agree = entered.len() == scored.len() && entered.iter().zip(&scored).all(same_tick);
+        assert!(agree && scored.len() > 3, "{rom:?}: {entered:?} {scored:?}");
+    }
+}
+
+fn rebounds(builds: Vec<Build>) {
+    for Build {
+        rom,
+        symbols,
+        profile,
+        ..
+    } in builds
+    {
+        let (mut machine, mut tracker) = start(&rom, profile, &symbols);
+        let (mut hits, mut doubled) = (0, 0);
+        for _ in 0..FRAMES {
+            press(&mut machine);
+            machine.run_frame(&mut tracker);
+            let impacts = tracker.findings().impacts().iter();
+            for [car, ball] in impacts.filter(|it| it.age == 0).map(|it| it.parties) {
+                hits += 1;
+                doubled += usize::from(ball.after.map(|after| after.x) == Some(2 * car.before.x));
+            }
+        }
+        // The rest are pinches, and hits against a wall.
+        println!("{rom:?}: twice the car's speed in {doubled} of {hits} hits");
+        assert!(hits > 10 && 2 * doubled > hits);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod pose;
 mod report;
+mod zones;
 
 use std::collections::BTreeMap;
 
@@ -9,9 +10,10 @@ use bus::Machine;
 
 use pose::{PoseKey, Sightings};
 pub use report::{AuditReport, Counts, PairReport, PoseReport};
+pub use zones::{LevelReport, ZoneReport};
 
 use crate::recent::events_in;
-use crate::{Label, Scene};
+use crate::{Findings, Label, Scene, ZoneKind};
 
 /// Memory stays bounded however long the run: poses and pairs beyond these are not listed.
 const MAX_POSES: usize = 1024;
@@ -30,6 +32,8 @@ pub struct Audit {
     poses: BTreeMap<PoseKey, Sightings>,
     pairs: BTreeMap<(Label, Label), Counts>,
     totals: Counts,
+    /// The touches and tunnels of each entity and zone.
+    zones: BTreeMap<(Label, Label, ZoneKind), [u64; 2]>,
 }
 
 impl Audit {
@@ -58,6 +62,46 @@ impl Audit {
         }
         if self.last_tick.replace(scene.tick) != Some(scene.tick) {
             self.count_tick(scene);
+        }
+    }
+
+    /// The same, and counts what `findings` say of zones too.
+    pub fn observe_with(&mut self, scene: &Scene, findings: &Findings, machine: &Machine) {
+        let before = (self.profile, self.ticks);
+        self.observe(scene, machine);
+        if (self.profile, self.ticks) == before {
+            return;
+        }
+        let touches = findings
+            .touches
+            .iter()
+            .map(|it| (it.entity, it.zone, it.kind, 0));
+        let tunnels = findings
+            .wall_tunnels
+            .iter()
+            .map(|it| (it.sweep.entity, it.zone, it.kind, 1));
+        for (entity, zone, kind, count) in touches.chain(tunnels) {
+            let key = (without_index(&scene.entities[entity].label), zone, kind);
+            if self.zones.len() < MAX_PAIRS || self.zones.contains_key(&key) {
+                self.zones.entry(key).or_default()[count] += 1;
+            }
+        }
+    }
+
+    /// The figures for zones so far.
+    pub fn level_report(&self) -> LevelReport {
+        let zones = self
+            .zones
+            .iter()
+            .map(|(&(entity, zone, kind), &[touches, tunnels])| ZoneReport {
+                entity: entity.to_string(),
+                zone: zone.to_string(),
+                kind,
+                touches,
+                tunnels,
+            });
+        LevelReport {
+            zones: zones.collect(),
         }
     }
 

@@ -156,7 +156,7 @@ impl fmt::Display for AuditReport {
 }
 
 /// Two columns of names, aligned left, then figures, aligned right.
-fn table<const N: usize>(
+pub(super) fn table<const N: usize>(
     f: &mut fmt::Formatter<'_>,
     heads: [&str; N],
     rows: impl Iterator<Item = [String; N]>,

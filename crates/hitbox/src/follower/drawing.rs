@@ -12,6 +12,8 @@ use symbols::Place;
 
 use super::binding::{Binding, Plan, Slots, is_about_to_run};
 use super::samples::Stage;
+use super::ticks::is_within_reach;
+use crate::Point;
 use crate::profile::address::{Address, Seat};
 use crate::profile::roster::Roster;
 use crate::profile::value::Byte;
@@ -26,6 +28,11 @@ pub(super) struct Mark {
 }
 
 impl Mark {
+    pub fn is_valid(&self) -> bool {
+        let [x, y] = self.camera.map(Option::unwrap_or_default);
+        is_within_reach(Point::new(x, y))
+    }
+
     pub fn member(&self) -> (usize, usize) {
         (self.roster, self.number)
     }
@@ -54,7 +61,7 @@ impl Rounds {
         self.finished.iter().chain([&self.current]).all(|round| {
             let is_member = |mark: &Mark| {
                 let roster = plan.rosters.get(mark.roster);
-                roster.is_some_and(|roster| mark.number < roster.len())
+                roster.is_some_and(|roster| mark.number < roster.len()) && mark.is_valid()
             };
             round.marks.is_empty()
                 || (round.bytes.len() == plan.cells && round.marks.iter().all(is_member))

@@ -2,13 +2,17 @@
 
 mod art;
 mod binding;
+mod caller;
 mod calls;
+mod describe;
 mod drawing;
+mod level;
 mod released;
 mod rules;
 mod samples;
 mod survey;
 mod ticks;
+mod usage;
 mod verdicts;
 
 use std::sync::Arc;
@@ -18,19 +22,19 @@ use ppu::DrawnObject;
 use serde::{Deserialize, Serialize};
 
 use art::Matcher;
-use binding::{Binding, Member};
+use binding::Binding;
 use calls::OpenCalls;
+use level::Surveyor;
 use samples::Samples;
 pub(crate) use samples::dma_source;
 use survey::{Survey, nearest_to_zero};
-use ticks::{Clock, Progress, Sighting, Tested, Track, are_two_ticks};
+use ticks::{Clock, Progress, Track, are_two_ticks};
+use usage::Usage;
 use verdicts::Verdicts;
 
-use crate::contacts::{Referee, Stance};
-use crate::profile::document::Checksum;
+use crate::profile::unused::Silence;
 use crate::profile::value::Value;
-use crate::scene::position_addresses;
-use crate::{Basis, BoxId, Entity, Findings, Hitbox, Point, Profile, Rect, Scene, Source, Symbols};
+use crate::{Point, Profile, ProfileError, Symbols};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Follower {
@@ -42,6 +46,8 @@ pub(crate) struct Follower {
     /// The member that each of the scene's entities is.
     entered: Vec<usize>,
     matcher: Matcher,
+    surveyor: Surveyor,
+    usage: Usage,
 }
 
 /// What a follower knows that the machine's own state does not show.
@@ -79,6 +85,8 @@ impl Follower {
         let binding = Binding::new(profile, symbols);
         Self {
             history: History::new(&binding, machine),
+            usage: Usage::new(&binding),
+            surveyor: Surveyor::default(),
             binding: Arc::new(binding),
             owners: Vec::new(),
             entered: Vec::new(),
@@ -92,6 +100,10 @@ impl Follower {
 
     pub fn applies(&self) -> bool {
         self.history.applies
+    }
+
+    pub fn fingerprint(&self) -> u32 {
+        self.history.fingerprint
     }
 
     pub fn history(&self) -> &History {
@@ -140,7 +152,12 @@ impl Follower {
             .copied()
             .chain(drawing::watched(&self.binding))
             .map(|routine| routine.address)
-            .chain(self.history.open_calls.return_addresses())
+            .chain(self.awaited())
+    }
+
+    /// Those of them that come and go: where the calls under way will return.
+    pub fn awaited(&self) -> impl Iterator<Item = u16> {
+        self.history.open_calls.return_addresses()
     }
 
     pub fn instruction(&mut self, machine: &Machine) {
@@ -149,7 +166,9 @@ impl Follower {
             samples,
             ..
         } = &mut self.history;
-        open_calls.observe(&self.binding, machine, |call| samples.add_call(call));
+        open_calls.observe(&self.binding, machine, &mut self.usage, |call| {
+            samples.add_call(call)
+        });
         samples.instruction(&self.binding, machine);
     }
 
@@ -170,6 +189,12 @@ impl Follower {
         self.history
             .samples
             .picture_finished(&self.binding.plan, machine);
+        if let Some(line) = self.binding.document().camera.line {
+            self.history
+                .samples
+                .scroll_as(machine.picture().scroll(line.into()));
+        }
+        self.note_calls();
         if !self.survey(machine, objects) {
             self.history.samples.drop_shown_calls();
             return false;
@@ -193,16 +218,27 @@ impl Follower {
         matches!(progress, Progress::NewTick | Progress::IdleTick)
     }
 
+    fn note_calls(&mut self) {
+        let samples = &self.history.samples;
+        for call in &samples.calls {
+            let is_in_force = self.binding.document().probes[call.probe]
+                .when
+                .pass(samples.shown(), 0);
+            self.usage
+                .probe_got_to(call.probe, (!is_in_force).then_some(Silence::NeverInForce));
+        }
+    }
+
+    /// Why it has never applied, or else why each silent probe is so.
+    pub fn warnings(&self, machine: &Machine) -> Vec<ProfileError> {
+        self.usage.warnings(&self.binding, machine)
+    }
+
     /// Finds the entities in the picture on show. False if the profile does not apply to it.
     fn survey(&mut self, machine: &Machine, objects: &[DrawnObject]) -> bool {
         let (binding, history) = (&self.binding, &mut self.history);
         let (document, sample) = (binding.document(), history.samples.shown());
-        history.applies = document.when.ram.pass(sample, 0)
-            && document
-                .when
-                .vram
-                .iter()
-                .all(|sum| sum.matches(machine.vram(), Checksum::VRAM.start));
+        history.applies = self.usage.applies(binding, machine, sample);
         if !history.applies {
             history.tracks.clear();
             history.verdicts = Verdicts::default();
@@ -265,83 +301,5 @@ impl Follower {
             is_ahead |= [y, x, tile] != [shown.y, shown.x, shown.tile];
         }
         is_ahead
-    }
-
-    /// Fills in a scene that has only its objects.
-    pub fn describe(&mut self, scene: &mut Scene, findings: &mut Findings, referee: &mut Referee) {
-        let document = self.binding.document();
-        scene.profile = Some(document.name.0);
-        self.entered.clear();
-        let members = self.history.tracks.iter().zip(&self.binding.members);
-        for (id, (track, member)) in members.enumerate() {
-            let Some(drawn) = track.drawn else { continue };
-            let kind = self.binding.kind_of(member);
-            self.entered.push(id);
-            self.add_entity(scene, member, track, drawn);
-            findings.entities.push(Basis {
-                source: kind.source.or(document.source).unwrap_or(Source::Profile),
-                is_estimated: kind.estimated == Some(true),
-            });
-            let stance = |Tested { sighting, previous }| Stance {
-                bounds: Rect::around(self.boxes(member, sighting).map(|(_, rect)| rect)),
-                positions: [sighting.position, previous],
-            };
-            let stances = [track.this_tick, track.last_tick].map(|tick| tick.map(stance));
-            referee.enter(stances, kind.pair_reach, self.history.verdicts.involve(id));
-        }
-        let entity_of = |owner: &Option<usize>| self.entered.binary_search(&(*owner)?).ok();
-        scene.owners.extend(self.owners.iter().map(entity_of));
-        referee.judge(scene, self);
-    }
-
-    fn boxes(
-        &self,
-        member: &Member,
-        sighting: Sighting,
-    ) -> impl Iterator<Item = (Option<BoxId>, Rect)> {
-        survey::boxes(
-            &self.binding,
-            self.history.samples.shown(),
-            member,
-            sighting,
-            None,
-        )
-    }
-
-    fn add_entity(&self, scene: &mut Scene, member: &Member, track: &Track, drawn: Sighting) {
-        let kind = self.binding.kind_of(member);
-        let first_box = scene.boxes.len();
-        scene
-            .boxes
-            .extend(self.boxes(member, drawn).map(|(source, rect)| Hitbox {
-                rect: rect.moved(drawn.position),
-                source,
-            }));
-
-        let is_tested_early = self
-            .pairs()
-            .any(|(_, pair)| pair.previous == Some(kind.name));
-        let ghost = track.this_tick.map(|tested| tested.previous);
-        let samples = &self.history.samples;
-        let in_oam = drawn
-            .object
-            .map(|(slot, _)| position_addresses(samples.oam_copy(), slot));
-        let [x, y] =
-            [&kind.x, &kind.y].map(|it| it.as_ref()?.address_in(samples.shown(), member.index));
-        let in_memory = x
-            .or(y)
-            .map(|either| [x.unwrap_or(either), y.unwrap_or(either)]);
-        scene.entities.push(Entity {
-            label: member.label,
-            kind: member.kind,
-            position: drawn.position,
-            step: track.step().unwrap_or_default(),
-            ghost: ghost.filter(|&ghost| is_tested_early && ghost != drawn.position),
-            pose: kind.pose(drawn.pose).map(|pose| pose.label),
-            pose_index: drawn.pose,
-            mirrored: kind.mirror_sizes(drawn.flipped),
-            addresses: in_memory.or(in_oam).unwrap_or_default(),
-            boxes: first_box..scene.boxes.len(),
-        });
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use arrayvec::ArrayVec;
 use bus::{Machine, Registers};
 
 use super::binding::Binding;
@@ -12,6 +11,7 @@ use super::samples::Samples;
 use super::ticks::{Clock, Sighting, Tested, Track};
 use super::verdicts::Verdicts;
 use super::{Follower, History};
+use crate::profile::probe::STACK_BYTES;
 use crate::profile::schema::Moment;
 use crate::profile::visit::{Item, Owner};
 use crate::{Location, Point, released};
@@ -44,7 +44,7 @@ impl Follower {
         Some(History {
             applies: saved.applies,
             samples,
-            open_calls: OpenCalls(saved.open_calls.iter().map(entry).collect::<Option<_>>()?),
+            open_calls: OpenCalls(saved.open_calls.iter().map(entry).collect()),
             verdicts,
             clock: Clock {
                 age,
@@ -137,9 +137,9 @@ fn call(saved: &released::Call) -> Call {
     }
 }
 
-fn entry(saved: &released::OpenCall) -> Option<Entry> {
+fn entry(saved: &released::OpenCall) -> Entry {
     let ([a, f, b, c, d, e, h, l], sp, pc) = saved.registers;
-    Some(Entry {
+    Entry {
         probe: saved.probe,
         registers: Registers {
             a,
@@ -153,8 +153,15 @@ fn entry(saved: &released::OpenCall) -> Option<Entry> {
             sp,
             pc,
         },
-        stack: ArrayVec::try_from(&saved.stack[..]).ok()?,
-    })
+        stack: saved
+            .stack
+            .iter()
+            .copied()
+            .chain(std::iter::repeat(0))
+            .take(STACK_BYTES)
+            .collect(),
+        behind_trampoline: None,
+    }
 }
 
 fn track(saved: &released::Track) -> Track {

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use bus::Machine;
-use ppu::Object;
+use ppu::{LineScroll, Object};
 use serde::{Deserialize, Serialize};
 
 use super::binding::{Binding, Occasion, Plan, is_about_to_run};
@@ -113,7 +113,7 @@ impl Samples {
     pub fn is_valid(&self, binding: &Binding) -> bool {
         self.stages
             .iter()
-            .all(|stage| stage.calls <= self.calls.len())
+            .all(|stage| stage.calls <= self.calls.len() && stage.marks.iter().all(Mark::is_valid))
             && self.calls.len() <= MAX_CALLS
             && self.calls.iter().all(|call| call.is_valid(binding))
     }
@@ -241,6 +241,19 @@ impl Samples {
         shown.bytes.copy_from_slice(&drawing.bytes);
         shown.calls = drawing.calls;
         shown.marks.clone_from(&drawing.marks);
+    }
+
+    /// Has the sample on show take SCX and SCY as one line of its picture did.
+    pub fn scroll_as(&mut self, line: LineScroll) {
+        const SCY: u16 = 0xFF42;
+        const SCX: u16 = 0xFF43;
+        for byte in self.stages[SHOWN].bytes.iter_mut().flatten() {
+            match byte.address {
+                SCY => byte.bits = line.y,
+                SCX => byte.bits = line.x,
+                _ => {}
+            }
+        }
     }
 
     pub fn add_call(&mut self, call: Call) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::Deserialize;
 
 use super::address::Address;
-use super::boxes::Boxes;
+use super::boxes::{Boxes, FixedArea};
 use super::level::{Map, ZoneTable};
 use super::notation::{Interval, List, Name};
 use super::probe::ProbeTable;
@@ -52,6 +52,14 @@ pub(crate) struct When {
     pub ram: Tests,
 }
 
+impl When {
+    pub fn fits_title(&self, title: &str) -> bool {
+        self.title
+            .as_ref()
+            .is_none_or(|wanted| wanted.eq_ignore_ascii_case(title))
+    }
+}
+
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table")]
 pub(crate) struct Checksum {
@@ -63,10 +71,14 @@ pub(crate) struct Checksum {
 impl Checksum {
     pub const VRAM: Range<u32> = 0x8000..0xA000;
 
-    /// Whether it holds for `memory`, whose first byte is at `start`.
-    pub fn matches(self, memory: &[u8], start: u32) -> bool {
+    /// What its part of `memory`, whose first byte is at `start`, sums to.
+    pub fn of(self, memory: &[u8], start: u32) -> Option<u32> {
         let bytes = memory.get((self.from - start) as usize..=(self.to - start) as usize);
-        bytes.is_some_and(|bytes| crc32fast::hash(bytes) == self.crc32)
+        bytes.map(crc32fast::hash)
+    }
+
+    pub fn matches(self, memory: &[u8], start: u32) -> bool {
+        self.of(memory, start) == Some(self.crc32)
     }
 }
 
@@ -98,6 +110,8 @@ pub(crate) struct Camera {
     pub y: Option<Value>,
     /// The line whose SCX and SCY count, if not the first.
     pub line: Option<u8>,
+    /// The part of the screen that shows the level.
+    pub view: Option<FixedArea>,
     pub sample: Option<Moment>,
     pub sample_at: Option<Address>,
 }

@@ -5,13 +5,13 @@ pub(crate) mod boxes;
 mod check;
 pub(crate) mod document;
 mod error;
-#[expect(dead_code, reason = "zones are read, and not yet tracked")]
 pub(crate) mod level;
 pub(crate) mod notation;
 pub(crate) mod probe;
 pub(crate) mod roster;
 pub(crate) mod schema;
 mod text;
+pub(crate) mod unused;
 pub(crate) mod value;
 pub(crate) mod visit;
 
@@ -22,6 +22,7 @@ use address::Start;
 use document::Document;
 pub use error::ProfileError;
 use error::{Key, Mistake};
+use unused::MOST_WARNINGS;
 use visit::Item;
 
 use crate::{BoxId, Rect, Symbols};
@@ -82,19 +83,13 @@ impl Profile {
     pub fn fits(&self, cartridge: &Cartridge) -> bool {
         let when = &self.document.when;
         let title = cartridge.header().title.as_deref().unwrap_or_default();
-        when.title
-            .as_deref()
-            .is_none_or(|wanted| wanted.eq_ignore_ascii_case(title))
-            && when.rom.iter().all(|sum| sum.matches(cartridge.rom(), 0))
+        when.fits_title(title) && when.rom.iter().all(|sum| sum.matches(cartridge.rom(), 0))
     }
 
     /// A warning for the first use of each symbol that is missing. What needs it will be left out.
     ///
     /// Probes are expected to go without when there are no symbols at all.
     pub fn unresolved(&self, symbols: &Symbols) -> Vec<ProfileError> {
-        /// Locating each one reads the text again, and a wrong file would give one for every name.
-        const MOST_WARNINGS: usize = 8;
-
         let mut document = self.document.clone();
         if symbols.is_empty() {
             document.probes.0.clear();

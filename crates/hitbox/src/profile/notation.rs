@@ -152,13 +152,6 @@ pub(crate) struct Interval {
     pub last: i32,
 }
 
-#[expect(dead_code, reason = "zones are read, and not yet tracked")]
-impl Interval {
-    pub fn contains(self, number: i32) -> bool {
-        (self.first..=self.last).contains(&number)
-    }
-}
-
 impl TryFrom<Two> for Interval {
     type Error = String;
 

@@ -16,7 +16,9 @@ pub(crate) const MAX_ARGUMENTS: usize = 16;
 /// How far above SP an argument may start.
 const MAX_STACK_OFFSET: u8 = 32;
 /// The bytes of the stack that hold every possible argument.
-pub(crate) const STACK_BYTES: usize = MAX_STACK_OFFSET as usize + 2;
+pub(crate) const STACK_BYTES: usize = (MAX_STACK_OFFSET + BANKED_BYTES) as usize + 2;
+/// A banked call leaves the caller's bank and one more return address under the usual one.
+pub(crate) const BANKED_BYTES: u8 = 4;
 /// What a call leaves on top of the stack.
 pub(crate) const RETURN_ADDRESS_BYTES: u8 = 2;
 
@@ -28,6 +30,8 @@ pub(crate) struct ProbeTable {
     #[serde(default)]
     pub arguments: List<Argument>,
     pub result: Option<Outcome>,
+    pub returns: Option<Type>,
+    pub banked: Option<bool>,
     #[serde(default)]
     pub only: List<Filter>,
     #[serde(default)]
@@ -101,10 +105,10 @@ pub(crate) struct Party {
 deserialize_forms!(Argument, Storage, Outcome, Party);
 
 impl ProbeTable {
-    /// Where each argument is, under `sdcccall(1)` or else `sdcccall(0)`.
-    pub fn places(&self, uses_registers: bool) -> ArrayVec<Storage, MAX_ARGUMENTS> {
+    /// Where each argument is, if the first are in registers or not, and the stack has the rest
+    /// from SP plus `offset`.
+    pub fn places(&self, uses_registers: bool, mut offset: u8) -> ArrayVec<Storage, MAX_ARGUMENTS> {
         let mut places = ArrayVec::new();
-        let mut offset = RETURN_ADDRESS_BYTES;
         for argument in self.arguments.iter() {
             let bytes = argument.number_type.bytes();
             let place = match (&places[..], bytes) {

@@ -63,7 +63,9 @@ pub(crate) struct Kind {
     pub source: Option<Source>,
     pub estimated: Option<bool>,
     pub boxes: Option<Boxes>,
-    #[serde(default, rename = "pose")]
+    /// As written. `check` moves them to `poses`.
+    pub pose: Option<List<Pose>>,
+    #[serde(skip)]
     pub poses: List<Pose>,
     pub mirror: Option<Mirror>,
     pub bounce: Option<Bounce>,

@@ -17,6 +17,7 @@ fn the_demo_has_hits_that_overlap_on_screen_would_get_wrong() {
     assert!(tally.hits > 100, "{tally:?}");
     assert!(tally.hits_without_box > 0, "{tally:?}");
     assert!(tally.boxes_without_hit > 0, "{tally:?}");
+    assert!(tally.goals > 0 && tally.walls > 10, "{tally:?}");
 }
 
 #[test]

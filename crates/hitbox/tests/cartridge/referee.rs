@@ -1,7 +1,7 @@
 //! Compares every picture's scene with the cartridge's own verdicts.
 
 use bus::{AddressSet, CONTINUE, Flow, Machine, Probe};
-use hitbox::{Scene, Symbols, Tracker};
+use hitbox::{Scene, Symbols, Tracker, ZoneKind};
 
 /// The values of the cartridge's variable `scene`.
 pub const MENU: u8 = 1;
@@ -24,6 +24,8 @@ pub struct Tally {
     pub boxes_without_pixel: u32,
     pub pixels: u32,
     pub tunnels: u32,
+    pub goals: u32,
+    pub walls: u32,
 }
 
 /// The cartridge's variables at the end of a tick.
@@ -31,6 +33,8 @@ pub struct Tally {
 struct Tick {
     scene: u8,
     hits: [bool; 2],
+    scores: [u8; 2],
+    scores_before: [u8; 2],
     frame_has_passed: bool,
 }
 
@@ -42,6 +46,7 @@ pub struct Referee {
     has_probes: bool,
     scene_address: u16,
     hits_address: u16,
+    scores_address: u16,
     tick: Tick,
 }
 
@@ -53,6 +58,7 @@ impl Referee {
             has_probes,
             scene_address: symbols.get("scene").unwrap().address,
             hits_address: symbols.get("hits").unwrap().address,
+            scores_address: symbols.get("match.scores").unwrap().address,
             tick: Tick::default(),
         }
     }
@@ -70,6 +76,24 @@ impl Referee {
             let game = self.has_probes.then_some(expected);
             assert_eq!(contact.game, game, "`game` of {a} and {b} in frame {frame}");
         }
+    }
+
+    fn check_goals(&mut self, frame: u64) {
+        let touches = &self.tracker.findings().touches;
+        for (side, goal) in ["right goal", "left goal"].into_iter().enumerate() {
+            let has_scored =
+                self.tick.scores[side] == self.tick.scores_before[side].wrapping_add(1);
+            let is_in = touches.iter().any(|touch| touch.zone.as_str() == goal);
+            assert_eq!(is_in, has_scored, "{goal} in frame {frame}");
+            self.tally.goals += u32::from(is_in);
+        }
+        let is_ball =
+            |entity: usize| self.tracker.scene().entities[entity].label.as_str() == "ball";
+        self.tally.walls += u32::from(
+            touches
+                .iter()
+                .any(|it| it.kind == ZoneKind::Solid && is_ball(it.entity)),
+        );
     }
 
     fn check_lamps(&self, machine: &Machine) {
@@ -114,6 +138,8 @@ impl Probe for Referee {
         self.tick = Tick {
             scene: machine.peek(self.scene_address),
             hits: [0, 1].map(|side| machine.peek(self.hits_address + side) != 0),
+            scores: [0, 1].map(|side| machine.peek(self.scores_address + side)),
+            scores_before: self.tick.scores,
             frame_has_passed: false,
         };
     }
@@ -137,6 +163,7 @@ impl Probe for Referee {
             ARENA => {
                 self.check_hit(["player", "ball"], player, frame);
                 self.check_hit(["cpu", "ball"], cpu, frame);
+                self.check_goals(frame);
             }
             PONG => {
                 self.check_hit(["paddle[0]", "puck"], player, frame);

@@ -190,12 +190,13 @@ fn the_log_line_is_the_scene_as_json() {
         "entities": [
             {"name": "bat", "slots": [0], "x": -3, "y": 100, "dx": 0, "dy": 0, "source": "profile"},
             {"name": "ball", "slots": [1], "x": 2, "y": 105, "dx": 0, "dy": 0, "source": "profile"}],
+        "zones": [], "touches": [], "wall_tunnels": [], "rebounds": [],
     });
     assert_eq!(
         serde_json::from_str::<serde_json::Value>(&line).unwrap(),
         expected
     );
 
-    let empty = r#"{"frame":7,"profile":null,"objects":[],"boxes":[],"contacts":[],"tunnels":[],"entities":[]}"#;
+    let empty = r#"{"frame":7,"profile":null,"objects":[],"boxes":[],"contacts":[],"tunnels":[],"entities":[],"zones":[],"touches":[],"wall_tunnels":[],"rebounds":[]}"#;
     assert_eq!(Rig::without_profile().log_line().trim_end(), empty);
 }

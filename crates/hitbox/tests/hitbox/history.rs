@@ -23,7 +23,7 @@ fn a_restored_tracker_has_the_same_scenes_as_one_that_ran_on() {
         let mut hits = 0;
         for frame in 0..900 {
             let history = tracker.save();
-            assert!(history.len() < 1024, "{} bytes", history.len());
+            assert!(history.len() < 4096, "{} bytes", history.len());
             restored.restore(&history, &machine);
             assert_eq!(restored.scene(), tracker.scene(), "frame {frame}");
 
@@ -35,6 +35,11 @@ fn a_restored_tracker_has_the_same_scenes_as_one_that_ran_on() {
             machine.clone().run_frame(&mut restored);
             machine.run_frame(&mut tracker);
             assert_eq!(restored.scene(), tracker.scene(), "after frame {frame}");
+            assert_eq!(
+                restored.findings(),
+                tracker.findings(),
+                "after frame {frame}"
+            );
             restored.restore(&[], &machine);
             assert_eq!(restored.scene().objects, tracker.scene().objects);
             hits += usize::from(tracker.scene().has_hit());

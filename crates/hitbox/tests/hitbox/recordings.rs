@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use hitbox::{Profile, Scene};
+use hitbox::{Findings, Profile, Scene, ZoneKind};
 
 use crate::rig::{OAM_COPY, Rig, boxes, verdicts};
 
@@ -30,6 +30,7 @@ struct Match {
     ticks: Vec<Tick>,
     /// By frame.
     scenes: Vec<Scene>,
+    findings: Vec<Findings>,
 }
 
 static MATCHES: LazyLock<[Match; 2]> =
@@ -92,10 +93,12 @@ fn replay(name: &str, profile: &str) -> Match {
         if let Some(oam) = changes.get(&frame) {
             rig.set(OAM_COPY, oam);
         }
-        rig.show().clone()
+        (rig.show().clone(), rig.tracker.findings().clone())
     });
+    let (scenes, findings) = scenes.unzip();
     Match {
-        scenes: scenes.collect(),
+        scenes,
+        findings,
         ticks,
     }
 }
@@ -227,4 +230,55 @@ fn the_first_releases_profile_has_its_rule() {
         hits > 100 && wrong * 200 <= 2 * game.ticks.len(),
         "{wrong} wrong, {hits} hits"
     );
+}
+
+#[test]
+fn the_ball_enters_a_goal_in_the_tick_of_each_score_and_in_no_other() {
+    for game in &*MATCHES {
+        let scoring = game
+            .ticks
+            .iter()
+            .filter_map(|tick| match tick.drawn_ball[0] {
+                ..8 => Some((tick.frame, "left goal")),
+                153..255 => Some((tick.frame, "right goal")),
+                _ => None,
+            });
+        fn goal(findings: &Findings) -> Option<&str> {
+            let mut touches = findings.touches.iter();
+            touches
+                .find(|it| it.kind == ZoneKind::Trigger)
+                .map(|it| it.zone.as_str())
+        }
+        let entered =
+            (1..)
+                .zip(game.findings.array_windows())
+                .filter_map(|(frame, [last, now])| {
+                    Some((frame, goal(now).filter(|_| goal(last).is_none())?))
+                });
+        let (scoring, entered): (Vec<_>, Vec<_>) = (scoring.collect(), entered.collect());
+        assert!(scoring.len() >= 3);
+        assert_eq!(entered, scoring);
+    }
+}
+
+#[test]
+fn the_arenas_walls_are_where_the_balls_box_stops() {
+    let game = &MATCHES[0];
+    let zones = game.findings[game.ticks[9].frame].zones.iter();
+    let rects: Vec<_> = zones
+        .map(|it| [it.rect.x1, it.rect.y1, it.rect.x2, it.rect.y2])
+        .collect();
+    let walls = [
+        [0, 0, 7, 37],
+        [0, 82, 7, 143],
+        [152, 0, 159, 37],
+        [152, 82, 159, 143],
+    ];
+    let rest = [
+        [0, 0, 159, 7],
+        [0, 136, 159, 143],
+        [-8, 38, -1, 81],
+        [160, 38, 167, 81],
+    ];
+    assert_eq!(rects, [walls, rest].concat());
 }

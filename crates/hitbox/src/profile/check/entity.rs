@@ -25,6 +25,9 @@ pub(super) fn entities(kinds: &mut [Kind], boxes: &mut BoxTable) -> Checked {
         subkinds += usize::from(kind.of.is_some());
         at_most(subkinds, MAX_SUBKINDS, "tables with `of`", &key.field("of"))?;
         descend(&key, kind, earlier)?;
+        if let Some(own) = kind.pose.take() {
+            kind.poses = own;
+        }
         values += kind.count_values();
         at_most(values, MAX_VALUES, "values", &key)?;
         anchor(&key, kind)?;
@@ -107,7 +110,7 @@ fn inherit(kind: &mut Kind, parent: &Kind) {
     if kind.sample.is_none() && kind.sample_at.is_none() {
         unless_given!(sample, sample_at);
     }
-    if kind.boxes.is_none() && kind.poses.is_empty() {
+    if kind.boxes.is_none() {
         (kind.boxes, kind.poses) = (parent.boxes.clone(), parent.poses.clone());
     }
     kind.when.0.extend_from_slice(&parent.when);

@@ -27,6 +27,13 @@ pub(super) fn probe(key: &Key, probe: &mut ProbeTable, entities: &[Name]) -> Che
         r#"write "sdcccall1" for SDCC 4.2 and later, or "sdcccall0""#,
     )?;
 
+    require(
+        has_convention || (probe.banked.is_none() && probe.returns.is_none()),
+        key,
+        "`banked` and `returns` are for routines in C",
+        CONVENTIONS,
+    )?;
+
     at_most(
         probe.arguments.len(),
         MAX_ARGUMENTS,
