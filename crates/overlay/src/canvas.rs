@@ -2,16 +2,10 @@
 //!
 //! Nothing is anti-aliased: edges stay on the game's pixel grid, and GIFs need few colours.
 
-use std::convert::Infallible;
-
-use embedded_graphics::mono_font::{MonoFont, MonoTextStyle};
-use embedded_graphics::pixelcolor::BinaryColor;
-use embedded_graphics::prelude::{DrawTarget, Drawable, OriginDimensions};
-use embedded_graphics::text::{Baseline, Text};
-use embedded_graphics::{Pixel as Dot, geometry};
 use hitbox::{Point, Rect};
 
 use super::{Image, Pixel};
+use crate::font::Font;
 use crate::palette::rgb;
 
 /// A colour, and how much of what is under it it hides.
@@ -41,10 +35,14 @@ impl Ink {
         Self { cover, ..self }
     }
 
+    fn solid(self) -> Pixel {
+        let [red, green, blue] = self.colour;
+        [red, green, blue, u8::MAX]
+    }
+
     #[inline]
     fn paint(self, pixels: &mut [Pixel]) {
-        let [red, green, blue] = self.colour;
-        let solid = [red, green, blue, u8::MAX];
+        let solid = self.solid();
         if self.cover == OPAQUE {
             return pixels.fill(solid);
         }
@@ -54,23 +52,6 @@ impl Ink {
                 *channel = ((u16::from(*channel) * (OPAQUE - self.cover) + added) / OPAQUE) as u8;
             }
         }
-    }
-}
-
-/// A bitmap font, with each of its dots drawn as a square of `zoom` pixels.
-#[derive(Clone, Copy)]
-pub(super) struct Font {
-    pub face: &'static MonoFont<'static>,
-    pub zoom: i32,
-}
-
-impl Font {
-    pub fn width(self, text: &str) -> i32 {
-        text.chars().count() as i32 * self.face.character_size.width as i32 * self.zoom
-    }
-
-    pub fn height(self) -> i32 {
-        self.face.character_size.height as i32 * self.zoom
     }
 }
 
@@ -94,11 +75,22 @@ impl Canvas<'_> {
     }
 
     pub fn fill(&mut self, rect: Rect, ink: Ink) {
-        let Some(rect) = self.clip(rect) else { return };
+        let Some(rect) = self.clip(rect).filter(|_| ink.cover > 0) else {
+            return;
+        };
         let width = self.0.size().width as usize;
-        for y in rect.y1..rect.y2 + 1 {
-            let row = &mut self.0.pixels_mut()[y as usize * width..];
-            ink.paint(&mut row[rect.x1 as usize..=rect.x2 as usize]);
+        let [first, last] =
+            [(rect.x1, rect.y1), (rect.x2, rect.y2)].map(|(x, y)| y as usize * width + x as usize);
+        let pixels = &mut self.0.pixels_mut()[first..=last];
+        if rect.width() == 1 && ink.cover == OPAQUE {
+            pixels
+                .iter_mut()
+                .step_by(width)
+                .for_each(|pixel| *pixel = ink.solid());
+        } else {
+            pixels
+                .chunks_mut(width)
+                .for_each(|row| ink.paint(&mut row[..rect.width() as usize]));
         }
     }
 
@@ -178,21 +170,26 @@ impl Canvas<'_> {
     }
 
     pub fn text(&mut self, corner: Point, text: &str, font: Font, ink: Ink) {
-        // A font finds a glyph by walking through all of them, but those of ASCII come first.
-        let glyph_mapping = &|letter| match letter {
-            ' '..='~' => letter as usize - ' ' as usize,
-            _ => font.face.glyph_mapping.index(letter),
-        };
-        let face = MonoFont {
-            glyph_mapping,
-            ..*font.face
-        };
-        let style = MonoTextStyle::new(&face, BinaryColor::On);
-        let text = Text::with_baseline(text, geometry::Point::zero(), style, Baseline::Top);
-        let Ok(_) = text.draw(&mut Stencil(|x, y| {
-            let offset = Point::new(x * font.zoom, y * font.zoom);
-            self.fill(rect_at(corner + offset, font.zoom, font.zoom), ink);
-        }));
+        let is_plain = font.zoom == 1 && ink.cover == OPAQUE;
+        let (bounds, width) = (self.bounds(), self.0.size().width as usize);
+        for (index, letter) in (0..).zip(text.chars()) {
+            let corner = corner + Point::new(index * font.pitch(), 0);
+            let dots = font.face.dots(letter).iter();
+            // Most of an overlay's dots are single pixels of a letter that is all in view.
+            if is_plain && bounds.union(rect_at(corner, font.pitch(), font.height())) == bounds {
+                let pixels =
+                    &mut self.0.pixels_mut()[corner.y as usize * width + corner.x as usize..];
+                dots.for_each(|&[x, y]| {
+                    pixels[usize::from(y) * width + usize::from(x)] = ink.solid()
+                });
+            } else {
+                for offset in dots
+                    .map(|&[x, y]| Point::new(i32::from(x) * font.zoom, i32::from(y) * font.zoom))
+                {
+                    self.fill(rect_at(corner + offset, font.zoom, font.zoom), ink);
+                }
+            }
+        }
     }
 }
 
@@ -218,28 +215,6 @@ fn times_not_above(start: i32, end: i32) -> (f64, f64) {
         std::cmp::Ordering::Less => (crossing, 1.0),
         std::cmp::Ordering::Equal => (0.0, 1.0),
         std::cmp::Ordering::Greater => (0.0, crossing),
-    }
-}
-
-/// Hands each dot of a text to a closure.
-struct Stencil<F>(F);
-
-impl<F> OriginDimensions for Stencil<F> {
-    fn size(&self) -> geometry::Size {
-        geometry::Size::new_equal(i32::MAX as u32)
-    }
-}
-
-impl<F: FnMut(i32, i32)> DrawTarget for Stencil<F> {
-    type Color = BinaryColor;
-    type Error = Infallible;
-
-    fn draw_iter<I>(&mut self, dots: I) -> Result<(), Infallible>
-    where
-        I: IntoIterator<Item = Dot<BinaryColor>>,
-    {
-        dots.into_iter().for_each(|Dot(at, _)| self.0(at.x, at.y));
-        Ok(())
     }
 }
 

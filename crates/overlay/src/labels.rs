@@ -1,18 +1,24 @@
 //! The words on the overlay: names, slot numbers and the lamps.
 
-use hitbox::{Contact, Point, Rect, Scene};
+use std::borrow::Cow;
 
-use super::Overlay;
+use hitbox::{Contact, Point, Rebound, Rect, Scene, ZoneKind};
+
+use super::boxes::dropped_part;
 use super::canvas::{Ink, rect_at};
-use super::marks::{MOST_PAIR_MARKS, Painter, Touch, dropped_part, touches};
+use super::level::{beyond_edge, zone_ink};
+use super::marks::Mark;
+use super::painter::{Closeness, Painter, Subject};
 use super::style::{BOX, DARK, FAULT, HIT, LIGHT, MUTED, PIXEL, entity_ink, font_at};
 
+/// In a picture with more entities than this, only one of each kind and those in contact are named.
+const CROWD: usize = 5;
 /// From this scale on, a slot's number leaves most of its object in view.
 const SLOT_NUMBER_SCALE: i32 = 4;
 
 /// A word to put next to something.
 struct Tag<'a> {
-    text: &'a str,
+    text: Cow<'a, str>,
     /// What it names, in output pixels.
     subject: Rect,
     ink: Ink,
@@ -28,17 +34,15 @@ enum Lamp {
 }
 
 impl Painter<'_> {
-    pub fn words(&mut self, scene: &Scene, overlay: Overlay) {
-        if overlay == Overlay::Sprites && self.style.scale >= SLOT_NUMBER_SCALE {
-            self.slot_numbers(scene);
+    pub fn words(&mut self, subject: &Subject<'_>, rebounds: &[(usize, Rebound)]) {
+        if subject.shows_objects && self.style.scale >= SLOT_NUMBER_SCALE {
+            self.slot_numbers(subject.scene);
         }
-        // With fewer than two entities, there is nothing for a lamp to tell.
-        let lamps = (scene.entities.len() > 1).then(|| self.lamps(scene));
-        let mut taken: Vec<Rect> = lamps.into_iter().collect();
-        let tags = self.tags(scene, overlay);
+        let mut taken = Vec::from_iter(self.lamps(subject));
+        let tags = self.tags(subject, rebounds);
         for tag in &tags {
             if let Some(place) = self.place(tag, &tags, &taken) {
-                self.chip(place, tag.text, tag.ink, DARK);
+                self.chip(place, &tag.text, tag.ink, DARK);
                 taken.push(place);
             }
         }
@@ -61,55 +65,115 @@ impl Painter<'_> {
     }
 
     /// Faults first, since the first tags get the best places.
-    fn tags<'a>(&self, scene: &'a Scene, overlay: Overlay) -> Vec<Tag<'a>> {
-        let mut tags = Vec::new();
-        let mut add = |text, rect: Option<Rect>, ink| {
+    fn tags<'a>(&self, subject: &Subject<'a>, rebounds: &[(usize, Rebound)]) -> Vec<Tag<'a>> {
+        let (scene, mut tags) = (subject.scene, Vec::new());
+        let mut add = |text: Cow<'a, str>, rect: Option<Rect>, ink| {
             if let Some(rect) = rect.and_then(|rect| rect.intersection(Rect::SCREEN)) {
                 let subject = self.style.area_of(rect);
                 tags.push(Tag { text, subject, ink });
             }
         };
-        for tunnel in scene.tunnels.iter().take(MOST_PAIR_MARKS) {
-            let paths = [tunnel.a, tunnel.b].map(|sweep| sweep.from.union(sweep.to));
-            add("tunnel", Rect::around(paths), FAULT);
+        for ways in subject.tunnels() {
+            add(
+                "tunnel".into(),
+                Rect::around(ways.map(|way| way.from.union(way.to))),
+                FAULT,
+            );
         }
         add(
-            "dropped",
+            "dropped".into(),
             scene.objects.iter().find_map(dropped_part),
             FAULT,
         );
-        // At the game's own resolution, a tag for every nameless group would bury the picture.
-        if scene.profile.is_none() && self.style.scale == 1 {
+        // Art holds still while poses change the boxes, so a tag does too.
+        let whole = |index: usize| {
+            let boxes = scene
+                .bounds_of(&scene.entities[index])
+                .filter(|_| !subject.shows_objects);
+            Rect::around(scene.art_of(index).map(Rect::of_object).chain(boxes))
+        };
+        // At the game's own resolution, numbers would bury the picture.
+        let rebounds = if self.style.scale > 1 { rebounds } else { &[] };
+        for (index, rebound) in rebounds {
+            add(
+                numbers(rebound).into(),
+                whole(*index),
+                subject.ink_of(*index),
+            );
+        }
+        if !subject.marks.has(Mark::Names) {
             return tags;
         }
-        for (index, (entity, touch)) in scene.entities.iter().zip(touches(scene)).enumerate() {
-            let cells = scene.art_of(index).map(Rect::of_object);
-            // Art holds still while poses change the boxes, so the tag does too.
-            let boxes = scene.bounds_of(entity).filter(|_| overlay == Overlay::Game);
-            let ink = if touch == Touch::Hit {
-                HIT
-            } else {
-                entity_ink(entity.kind)
+        for index in self
+            .named(subject)
+            .filter(|&index| rebounds.iter().all(|it| it.0 != index))
+        {
+            let (label, basis) = (
+                &scene.entities[index].label,
+                subject.findings.entities.get(index),
+            );
+            let text = match basis.is_some_and(|basis| basis.is_estimated) {
+                _ if subject.is_guess(index) && !subject.shows_objects => {
+                    format!("{label}?").into()
+                }
+                true => format!("~{label}").into(),
+                false => label.as_str().into(),
             };
-            add(entity.label.as_str(), Rect::around(cells.chain(boxes)), ink);
+            add(text, whole(index), subject.ink_of(index));
+        }
+        let is_entered = |kind| {
+            matches!(kind, ZoneKind::Trigger | ZoneKind::Hazard) && subject.shows(Mark::Touches)
+        };
+        for touch in subject
+            .findings
+            .touches
+            .iter()
+            .filter(|touch| is_entered(touch.kind))
+            .take(CROWD)
+        {
+            let zones = subject.findings.zones.iter();
+            let at_edge = zones
+                .filter(|zone| zone.rect.overlaps(touch.area))
+                .find_map(beyond_edge);
+            let area = at_edge.map_or(touch.area, |(_, facing)| facing);
+            add(touch.zone.as_str().into(), Some(area), zone_ink(touch.kind));
         }
         // A ghost that has come apart from its entity does not explain itself.
-        for entity in scene.entities.iter().filter(|_| overlay == Overlay::Game) {
+        for entity in scene.entities.iter().filter(|_| !subject.shows_objects) {
             let is_apart = |ghost: &Rect| {
                 scene
                     .bounds_of(entity)
                     .is_none_or(|it| !it.overlaps(*ghost))
             };
             let ghost = Rect::around(scene.ghost_of(entity)).filter(is_apart);
-            add("tested here", ghost, entity_ink(entity.kind));
+            add("tested here".into(), ghost, entity_ink(entity.kind));
         }
         tags
+    }
+
+    /// The entities whose names are worth the room. Hovering tells the rest.
+    fn named(&self, subject: &Subject<'_>) -> impl Iterator<Item = usize> {
+        let (entities, is_tiny) = (&subject.scene.entities, self.style.scale == 1);
+        let is_crowded = entities.len() > CROWD;
+        (0..entities.len()).filter(move |&index| {
+            let leads_its_kind = index == 0 || entities[index - 1].kind != entities[index].kind;
+            match subject.is_guess(index) {
+                true => {
+                    subject.is_shown(index) && !is_tiny && (!is_crowded || subject.shows_objects)
+                }
+                false => {
+                    !is_crowded
+                        || (leads_its_kind && !is_tiny)
+                        || subject.closeness[index] == Closeness::Hit
+                }
+            }
+        })
     }
 
     /// Above its subject if that hides nothing, or else below or beside it. A tag that would
     /// cover another wherever it went is left out.
     fn place(&self, tag: &Tag, tags: &[Tag], taken: &[Rect]) -> Option<Rect> {
-        let (width, height) = self.chip_size(tag.text);
+        let (width, height) = self.chip_size(&tag.text);
         let (around, screen) = (tag.subject.grown(self.style.line), self.canvas.bounds());
         let centred = (tag.subject.centre().x - width / 2)
             .min(screen.x2 + 1 - width)
@@ -151,23 +215,36 @@ impl Painter<'_> {
     }
 
     /// A lamp for each verdict, in the bottom right corner. Gives the room that they take.
-    fn lamps(&mut self, scene: &Scene) -> Rect {
+    fn lamps(&mut self, subject: &Subject<'_>) -> Option<Rect> {
+        let scene = subject.scene;
         let lamp = |verdict: fn(&Contact) -> bool| {
             let contacts = scene.contacts.iter().filter(|contact| verdict(contact));
             let lamps = contacts.map(|it| if it.collides { Lamp::Lit } else { Lamp::Dim });
             lamps.max().unwrap_or(Lamp::Out)
         };
-        let mut lamps = vec![
-            ("BOX", BOX, lamp(|contact| contact.boxes)),
-            ("PIXEL", PIXEL, lamp(|contact| contact.pixel)),
-        ];
-        if scene.profile.is_some() {
-            lamps.push(("HIT", HIT, lamp(|contact| contact.hit)));
+        // Those that come and go are on the left, where they move no other lamp.
+        let mut lamps = Vec::with_capacity(5);
+        if subject.shows(Mark::Guesses) && (0..scene.entities.len()).any(|it| subject.is_guess(it))
+        {
+            lamps.push(("GUESSES", LIGHT, Lamp::Dim));
         }
         if scene.contacts.iter().any(|contact| contact.game.is_some()) {
-            let game = ("GAME", LIGHT, lamp(|contact| contact.game == Some(true)));
-            // It comes and goes, and on the left it moves no other lamp.
-            lamps.insert(0, game);
+            lamps.push(("GAME", LIGHT, lamp(|contact| contact.game == Some(true))));
+        }
+        // With fewer than two entities, there is nothing for a lamp to tell.
+        if (0..scene.entities.len())
+            .filter(|&it| subject.is_shown(it))
+            .nth(1)
+            .is_some()
+        {
+            lamps.push(("BOX", BOX, lamp(|contact| contact.boxes)));
+            lamps.push(("PIXEL", PIXEL, lamp(|contact| contact.pixel)));
+            if scene.profile.is_some() {
+                lamps.push(("HIT", HIT, lamp(|contact| contact.hit)));
+            }
+        }
+        if lamps.is_empty() {
+            return None;
         }
 
         let (gap, screen) = (self.style.line, self.canvas.bounds());
@@ -192,6 +269,18 @@ impl Painter<'_> {
             self.chip(rect_at(corner, width, height), text, plate, ink);
             corner.x += width + gap;
         }
-        panel
+        Some(panel)
+    }
+}
+
+/// Such as `ball 0,3 » 8,-4`. A move that no picture has shown yet is left out.
+fn numbers(rebound: &Rebound) -> String {
+    let Rebound { entity, before, .. } = rebound;
+    match rebound.after {
+        Some(after) => format!(
+            "{entity} {},{} » {},{}",
+            before.x, before.y, after.x, after.y
+        ),
+        None => format!("{entity} {},{} »", before.x, before.y),
     }
 }

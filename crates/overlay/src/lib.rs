@@ -2,10 +2,16 @@
 
 #![forbid(unsafe_code)]
 
+mod boxes;
 mod canvas;
+mod font;
 mod image;
 mod labels;
+mod legend;
+mod level;
 mod marks;
+mod motion;
+mod painter;
 mod palette;
 mod sheet;
 mod style;
@@ -14,11 +20,13 @@ mod tests;
 
 use std::fmt;
 
-use hitbox::{Point, Scene};
+use hitbox::{Findings, Point, Scene};
 use ppu::{Frame, HEIGHT, RgbPalette, WIDTH};
 
 pub use self::image::{Image, Pixel, Size};
-use self::marks::Painter;
+pub use self::legend::{LegendItem, legend};
+pub use self::marks::{Mark, Marks};
+use self::painter::{Painter, Subject};
 pub use self::palette::Palette;
 pub use self::sheet::pose_sheet;
 use self::style::Style;
@@ -30,7 +38,7 @@ pub enum Overlay {
     /// Nothing
     #[default]
     Off,
-    /// The profile's boxes, or with no profile, boxes around groups of objects
+    /// The profile's boxes and zones, or with no profile, guesses from the art
     Game,
     /// A box for each hardware object
     Sprites,
@@ -71,6 +79,29 @@ pub struct View<'a> {
     pub overlay: Overlay,
 }
 
+impl<'a> View<'a> {
+    /// With the `findings` that belong to its scene, and a choice of marks.
+    pub fn marked(self, findings: Option<&'a Findings>, marks: Marks) -> MarkedView<'a> {
+        MarkedView {
+            view: self,
+            findings,
+            marks,
+        }
+    }
+}
+
+/// A view, and what else to draw on it.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct MarkedView<'a> {
+    /// The picture and its scene.
+    pub view: View<'a>,
+    /// Its zones and motion.
+    pub findings: Option<&'a Findings>,
+    /// Which marks to draw.
+    pub marks: Marks,
+}
+
 /// Draws views. It keeps only buffers between calls, so what it draws is never stale.
 pub struct Compositor {
     palette: RgbPalette,
@@ -100,6 +131,12 @@ impl Compositor {
 
     /// Draws `view` so that it fills an image of `size`.
     pub fn compose(&mut self, view: &View, size: Size) -> &Image {
+        self.compose_marked(&view.marked(None, Marks::default()), size)
+    }
+
+    /// The same, with zones and motion.
+    pub fn compose_marked(&mut self, marked: &MarkedView, size: Size) -> &Image {
+        let view = &marked.view;
         colour(view.picture, &self.palette, &mut self.screen);
         if let Some(earlier) = view.blend_with {
             colour(earlier, &self.palette, &mut self.earlier);
@@ -115,13 +152,31 @@ impl Compositor {
             &mut self.stretched
         };
 
-        let mut painter = Painter::new(image);
         if let Some(scene) = view.scene.filter(|_| view.overlay != Overlay::Off) {
-            painter.geometry(scene, view.overlay);
-            painter.words(scene, view.overlay);
+            let nothing = Findings::default();
+            let findings = marked.findings.unwrap_or(&nothing);
+            let subject = Subject::new(
+                scene,
+                findings,
+                marked.marks,
+                view.overlay == Overlay::Sprites,
+            );
+            paint(&mut Painter::new(image), &subject);
         }
         image
     }
+}
+
+/// From the back to the front.
+fn paint(painter: &mut Painter<'_>, subject: &Subject<'_>) {
+    let rebounds = subject.rebounds();
+    painter.level(subject);
+    if subject.shows(Mark::Trails) {
+        painter.trails(subject);
+    }
+    painter.boxes(subject);
+    painter.arrows(subject, &rebounds);
+    painter.words(subject, &rebounds);
 }
 
 fn colour(picture: &Frame, palette: &RgbPalette, image: &mut Image) {

@@ -2,7 +2,8 @@
 
 use hitbox::{Point, PoseReport, Rect};
 
-use super::canvas::{Canvas, Font, Ink, rect_at};
+use super::canvas::{Canvas, Ink, rect_at};
+use super::font::Font;
 use super::style::{DARK, FILL, LIGHT, MUTED, entity_ink, font_at};
 use super::{Image, Size};
 use crate::palette::Palette;

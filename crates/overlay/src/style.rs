@@ -3,12 +3,12 @@
 //! Colour only tells entities apart. Every state also has a shape of its own (a weight, stripes,
 //! dashes, a cross), so nothing rests on red against green.
 
-use embedded_graphics::mono_font::iso_8859_1 as fonts;
 use hitbox::{Point, Rect};
 use ppu::{HEIGHT, WIDTH};
 
 use super::Size;
-use super::canvas::{Font, Ink};
+use super::canvas::Ink;
+use super::font::{FACES, Font};
 
 pub(super) const DARK: Ink = Ink::new(0x10131C);
 pub(super) const LIGHT: Ink = Ink::new(0xFFFFFF);
@@ -21,6 +21,11 @@ pub(super) const PIXEL: Ink = Ink::new(0xFF2BD1);
 pub(super) const HIT: Ink = Ink::new(0xFFE14A);
 /// Tunnels and dropped objects: what went wrong.
 pub(super) const FAULT: Ink = Ink::new(0xFF4D3D);
+
+/// Zones are duller than any entity.
+pub(super) const SOLID: Ink = Ink::new(0x5B7FB8);
+pub(super) const HAZARD: Ink = Ink::new(0xD9604F);
+pub(super) const TRIGGER: Ink = Ink::new(0x1FA866);
 
 /// Of middle lightness, to show on white and on black. Neighbours differ along blue-yellow.
 /// None is yellow, which means a hit.
@@ -94,6 +99,9 @@ impl Style {
 
     /// The output pixels that show these game pixels.
     pub fn area_of(&self, rect: Rect) -> Rect {
+        if self.size == Size::scaled(1) {
+            return rect;
+        }
         let first = self.corner_of(rect.corner());
         let next = self.corner_of(Point::new(rect.x2 + 1, rect.y2 + 1));
         Rect::new(first.x, first.y, next.x - 1, next.y - 1)
@@ -103,11 +111,11 @@ impl Style {
 /// A font about two and a half game pixels high, or the smallest that can be read.
 pub(super) fn font_at(scale: i32) -> Font {
     let face = match scale {
-        ..=1 => &fonts::FONT_4X6,
-        2 => &fonts::FONT_5X8,
-        3 => &fonts::FONT_6X10,
-        4 | 5 => &fonts::FONT_7X13_BOLD,
-        6..=9 => &fonts::FONT_9X15_BOLD,
+        ..=1 => &FACES[0],
+        2 => &FACES[1],
+        3 => &FACES[2],
+        4 | 5 => &FACES[3],
+        6..=9 => &FACES[4],
         _ => {
             return Font {
                 zoom: scale / 5,

@@ -20,6 +20,7 @@ fn scene_of(rects: &[Rect]) -> Scene {
     };
     let hitbox = |&rect| Hitbox { rect, source: None };
     Scene {
+        profile: Label::from("any").ok(),
         entities: (0..rects.len()).map(entity).collect(),
         boxes: rects.iter().map(hitbox).collect(),
         ..Scene::default()
@@ -55,13 +56,19 @@ fn object_at(corner: Point, dropped_rows: u16) -> DrawnObject {
 }
 
 fn draw_view(scene: &Scene, overlay: Overlay, size: Size) -> Image {
+    draw_marked(scene, overlay, size, Marks::default())
+}
+
+fn draw_marked(scene: &Scene, overlay: Overlay, size: Size, marks: Marks) -> Image {
     let view = View {
         picture: &Frame::default(),
         blend_with: None,
         scene: Some(scene),
         overlay,
     };
-    Compositor::new(Palette::GREY).compose(&view, size).clone()
+    Compositor::new(Palette::GREY)
+        .compose_marked(&view.marked(None, marks), size)
+        .clone()
 }
 
 fn draw(scene: &Scene, scale: u32) -> Image {
@@ -83,8 +90,8 @@ fn tunnels_beyond_the_limit_are_not_drawn() {
         scene.tunnels.push(tunnel(Rect::new(100, 20, 101, 21)));
         draw(&scene, 1) != without
     };
-    assert!(last_one_shows(marks::MOST_PAIR_MARKS - 1));
-    assert!(!last_one_shows(marks::MOST_PAIR_MARKS));
+    assert!(last_one_shows(painter::MOST_PAIR_MARKS - 1));
+    assert!(!last_one_shows(painter::MOST_PAIR_MARKS));
 }
 
 fn points(rect: Rect) -> impl Iterator<Item = Point> {
@@ -112,7 +119,12 @@ fn lightness_changes(a: &Image, b: &Image, area: Rect) -> usize {
 #[test]
 fn a_box_covers_exactly_its_pixels_and_leaves_the_art_readable() {
     let blank = draw(&Scene::default(), 1);
-    let image = draw(&scene_of(&[A]), 1);
+    let image = draw_marked(
+        &scene_of(&[A]),
+        Overlay::Game,
+        Size::scaled(1),
+        Marks::from_iter([]),
+    );
     assert!(blank.pixels().iter().all(|&pixel| pixel == WHITE));
     assert_eq!(difference(&image, &blank), Some(A));
     assert!(at(&image, A.centre()).iter().all(|&channel| channel > 200));
@@ -155,6 +167,33 @@ fn apart_contact_and_hit_differ_without_hue() {
 }
 
 #[test]
+fn a_guess_has_only_corners_and_is_never_drawn_as_a_hit() {
+    let guessed = |hit| Scene {
+        profile: None,
+        ..in_contact(false, hit)
+    };
+    assert_eq!(draw(&guessed(true), 3), draw(&guessed(false), 3));
+    let image = draw(&guessed(true), 1);
+    assert_ne!(at(&image, A.corner()), WHITE);
+    assert_eq!(
+        [Point::new(A.centre().x, A.y1), A.centre()].map(|it| at(&image, it)),
+        [WHITE; 2]
+    );
+}
+
+#[test]
+fn the_legend_has_a_different_sample_for_each_meaning() {
+    let items = legend();
+    for (at, item) in items.iter().enumerate() {
+        assert!(
+            items[..at].iter().all(|other| other.sample != item.sample),
+            "{}",
+            item.meaning
+        );
+    }
+}
+
+#[test]
 fn each_lamp_follows_its_own_verdict() {
     let scenes = [
         scene_of(&[A, B]),
@@ -180,7 +219,6 @@ fn overlapping_pixels_are_marked_one_by_one() {
 #[test]
 fn a_ghost_lies_where_the_game_tested_and_is_labelled_once_apart() {
     let mut scene = scene_of(&[A]);
-    scene.profile = Label::from("any").ok();
     let before = draw(&scene, 1);
     let mut changed_by = |offset| {
         scene.entities[0].ghost = Some(offset);

@@ -1,0 +1,126 @@
+//! How things move: velocities, trails, and what a hit did.
+
+use hitbox::{Point, Rebound, Rect};
+
+use super::canvas::Ink;
+use super::marks::Mark;
+use super::painter::{Painter, Subject};
+use super::style::{HIT, MUTED, entity_ink};
+
+/// An arrow is as long as this many ticks' moves.
+const TICKS_AHEAD: i32 = 4;
+/// In game pixels. A longer arrow keeps its direction.
+const LONGEST_ARROW: i32 = 40;
+/// For how many pictures a hit's rebounds stay on show.
+const REBOUND_PICTURES: u8 = 20;
+/// Of how many hits, the latest first.
+const MOST_IMPACTS: usize = 2;
+
+impl Subject<'_> {
+    /// Each entity's latest rebound, if it is fresh and the entity moved at all.
+    pub fn rebounds(&self) -> Vec<(usize, Rebound)> {
+        let mut rebounds: Vec<(usize, Rebound)> = Vec::new();
+        let fresh = self
+            .findings
+            .impacts()
+            .iter()
+            .rev()
+            .filter(|it| it.age < REBOUND_PICTURES);
+        for impact in fresh.take(if self.shows(Mark::Rebounds) {
+            MOST_IMPACTS
+        } else {
+            0
+        }) {
+            let index = |party: Rebound| {
+                self.scene
+                    .entities
+                    .iter()
+                    .position(|it| it.label == party.entity)
+            };
+            let entities = impact.parties.map(index);
+            if entities
+                .iter()
+                .flatten()
+                .any(|&entity| self.is_guess(entity))
+            {
+                continue;
+            }
+            for (entity, party) in entities.into_iter().zip(impact.parties) {
+                let has_moved =
+                    [party.before, party.after.unwrap_or_default()] != [Point::default(); 2];
+                let is_new =
+                    |entity: &usize| has_moved && rebounds.iter().all(|known| known.0 != *entity);
+                rebounds.extend(entity.filter(is_new).map(|entity| (entity, party)));
+            }
+        }
+        rebounds
+    }
+}
+
+impl Painter<'_> {
+    pub fn trails(&mut self, subject: &Subject<'_>) {
+        for (index, entity) in subject.scene.entities.iter().enumerate() {
+            if let Some(body) = subject.body_of(index).filter(|_| subject.is_shown(index)) {
+                self.trail(
+                    body,
+                    subject.findings.moves_of(index),
+                    entity_ink(entity.kind),
+                );
+            }
+        }
+    }
+
+    /// A line back along `moves`, with a dot for each tick, that fades with their age in pictures.
+    pub fn trail(&mut self, mut body: Rect, moves: impl Iterator<Item = (u8, Point)>, ink: Ink) {
+        for (age, step) in moves.filter(|&(_, step)| step != Point::default()) {
+            let earlier = body.moved(Point::default() - step);
+            let [from, to] = [earlier, body].map(|rect| self.style.area_of(rect).centre());
+            let ink = ink.at(90_u16.saturating_sub(age.into()));
+            self.canvas.line(from, to, self.style.line, ink);
+            if step.reach() * self.style.scale > 4 * self.style.line {
+                self.canvas
+                    .fill(Rect::default().moved(from).grown(self.style.line), ink);
+            }
+            body = earlier;
+        }
+    }
+
+    pub fn arrows(&mut self, subject: &Subject<'_>, rebounds: &[(usize, Rebound)]) {
+        let entities = subject.scene.entities.iter().enumerate();
+        for (index, entity) in entities.filter(|_| subject.shows(Mark::Arrows)) {
+            let is_plain = subject.is_shown(index) && rebounds.iter().all(|it| it.0 != index);
+            if let Some(body) = subject.body_of(index).filter(|_| is_plain) {
+                self.velocity(body, entity.step, entity_ink(entity.kind));
+            }
+        }
+        for &(entity, Rebound { before, after, .. }) in rebounds {
+            if let Some(body) = subject.body_of(entity) {
+                self.rebound(body, before, after.unwrap_or_default());
+            }
+        }
+    }
+
+    /// An arrow out of the middle of `body`.
+    pub fn velocity(&mut self, body: Rect, step: Point, ink: Ink) {
+        if step != Point::default() {
+            let middle = self.style.area_of(body).centre();
+            self.arrow(middle, middle + self.length_of(step), ink);
+        }
+    }
+
+    /// An arrow into the middle of `body`, and one out of it.
+    pub fn rebound(&mut self, body: Rect, before: Point, after: Point) {
+        if before != Point::default() {
+            let middle = self.style.area_of(body).centre();
+            self.arrow(middle - self.length_of(before), middle, MUTED);
+        }
+        self.velocity(body, after, HIT);
+    }
+
+    fn length_of(&self, step: Point) -> Point {
+        let length = (step.reach() * TICKS_AHEAD).min(LONGEST_ARROW) * self.style.scale;
+        let along =
+            |part: i32| (i64::from(part) * i64::from(length) / i64::from(step.reach())) as i32;
+        Point::new(along(step.x), along(step.y))
+    }
+}
