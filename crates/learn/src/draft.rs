@@ -4,6 +4,8 @@ use std::fmt;
 
 use hitbox::Profile;
 
+pub(crate) use crate::coordinate::Coordinate;
+
 /// How a [`Finding`] is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -61,20 +63,11 @@ pub(crate) struct Draft {
 
 /// An entity of the profile, and where the game keeps its position.
 #[derive(Clone, Debug)]
+#[allow(dead_code)] // Until terrain reads it.
 pub(crate) struct Mover {
     pub name: String,
     /// Its x and y.
     pub position: [Coordinate; 2],
-}
-
-/// A number of pixels in RAM.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Coordinate {
-    pub low: u16,
-    pub high: Option<u16>,
-    pub fraction_bits: u8,
-    /// Pixels to a unit: 8 for a position in tiles, -1 for a height.
-    pub scale: i8,
 }
 
 impl Draft {

@@ -74,6 +74,11 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// One of several equal parts.
+    pub fn step(&self, number: usize, of: usize) -> Self {
+        self.part(number as f32 / of as f32..(number + 1) as f32 / of as f32)
+    }
+
     /// Says that `done` of this job's `total` steps are done.
     pub fn report(&self, done: usize, total: usize) -> Result<(), Cancelled> {
         let fraction = done as f32 / total.max(1) as f32;

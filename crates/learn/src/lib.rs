@@ -1,14 +1,28 @@
 //! Measures a game's collision rules from the running game: play in, profile out.
 
 #![forbid(unsafe_code)]
-#![allow(dead_code)] // Until the stages that use the seams are in.
 
+mod anchor;
+mod boxes;
+mod budget;
+mod cast;
+mod coordinate;
 mod draft;
 mod engine;
+mod experiment;
+mod flow;
 mod job;
+mod names;
 mod play;
+mod region;
+mod rehearsal;
+mod rules;
+mod study;
+mod tally;
 mod terrain;
+mod trace;
 mod verify;
+mod write;
 
 pub use draft::{Certainty, Finding, Learned};
 pub use job::{Cancelled, Effort, Progress};
@@ -17,6 +31,7 @@ pub use verify::{Difference, Verification, verify};
 
 use hitbox::Symbols;
 use job::Job;
+use study::Study;
 
 /// Measures the game's collision rules over `play`, and writes them as a profile called `name`.
 ///
@@ -29,7 +44,10 @@ pub fn learn(
     progress: &dyn Progress,
 ) -> Result<Learned, Cancelled> {
     let job = Job::new(play, symbols, effort, progress);
-    let mut draft = engine::describe(&job.part(0.0..0.8))?.unwrap_or_default();
+    let mut draft = match engine::describe(&job.part(0.0..0.1))? {
+        Some(draft) => draft,
+        None => Study::new(&job.part(0.1..0.7))?.draft(&job.part(0.7..0.8))?,
+    };
     terrain::add_zones(&job.part(0.8..1.0), &mut draft)?;
     job.report(1, 1)?;
     Ok(draft.finish(name))

@@ -1,6 +1,6 @@
 //! The play to learn from.
 
-use bus::{Buttons, Machine, Probe, Stop};
+use bus::{Buttons, DOTS_PER_FRAME, Machine, Probe, Stop};
 
 /// A stretch of play that can be run again: a console, and the buttons of each frame from there.
 #[derive(Clone)]
@@ -31,10 +31,18 @@ impl Play {
         (machine.frame_number() - self.start.frame_number()) as usize
     }
 
-    /// Runs such a console to the end of its frame. After the play no button is held.
+    /// The buttons held at a time. After the play there are none.
+    pub(crate) fn buttons_at(&self, dots: u64) -> Buttons {
+        let frame = (dots / DOTS_PER_FRAME).saturating_sub(self.start.frame_number());
+        self.buttons
+            .get(frame as usize)
+            .copied()
+            .unwrap_or_default()
+    }
+
+    /// Runs such a console to the end of its frame.
     pub(crate) fn run_frame(&self, machine: &mut Machine, probe: &mut impl Probe) -> Stop {
-        let held = self.buttons.get(self.frame_of(machine));
-        machine.set_buttons(held.copied().unwrap_or_default());
+        machine.set_buttons(self.buttons_at(machine.dots()));
         machine.run_frame(probe)
     }
 }

@@ -1,9 +1,18 @@
 //! Compares a profile with what the game does.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
-use hitbox::{Profile, Rect, Symbols};
+use bus::DOTS_PER_FRAME;
+use hitbox::{Entity, Profile, Reach, Rect, Symbols, Tracker};
 
+use crate::experiment::Measurement;
+use crate::job::Job;
+use crate::region::describe;
+use crate::rehearsal::{compare, rehearse};
+use crate::rules::Rule;
+use crate::study::Study;
+use crate::tally::grouped;
 use crate::{Cancelled, Effort, Play, Progress};
 
 /// How a profile stands up to the game.
@@ -35,7 +44,11 @@ pub struct Difference {
 impl fmt::Display for Difference {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let [a, b] = &self.pair;
-        write!(out, "{a} and {b}: {:?}, not {:?}", self.game, self.profile)
+        let (game, profile) = (describe(&self.game), describe(&self.profile));
+        write!(
+            out,
+            "{b} hits {a} at {game}, but the profile says {profile}"
+        )
     }
 }
 
@@ -47,6 +60,107 @@ pub fn verify(
     effort: Effort,
     progress: &dyn Progress,
 ) -> Result<Vec<Verification>, Cancelled> {
-    crate::learn(play, "measured", symbols, effort, progress)?;
-    Ok(vec![Verification::default(); profiles.len()])
+    let job = Job::new(play, symbols, effort, progress);
+    let study = Study::new(&job.part(0.0..0.9))?;
+    let job = job.part(0.9..1.0);
+    let rules = study.rules();
+    let verify =
+        |(number, profile)| verify_one(&job.step(number, profiles.len()), &study, &rules, profile);
+    profiles.iter().enumerate().map(verify).collect()
+}
+
+/// What one picture showed of one pair.
+enum Sign {
+    /// The profile covers it.
+    Covered([String; 2]),
+    /// It was measured. The two regions may be the same.
+    Measured([String; 2], Difference),
+}
+
+fn verify_one(
+    job: &Job,
+    study: &Study,
+    rules: &[Rule],
+    profile: &Profile,
+) -> Result<Verification, Cancelled> {
+    let trials = study.trials_by_picture(rules);
+    let signs = rehearse(job, &study.record, profile, |picture, tracker| {
+        let Some(trials) = trials.get(&picture).filter(|_| tracker.profile().is_some()) else {
+            return covered_pairs(tracker, picture);
+        };
+        let frame = study.record.pictures[picture].shown_at / DOTS_PER_FRAME;
+        let sign = |trial: &&Measurement| {
+            let comparison = compare(&study.cast, trial, tracker)?;
+            let pair = comparison
+                .entities
+                .map(|index| &tracker.scene().entities[index]);
+            let difference = Difference {
+                pair: pair.map(name_and_pose),
+                frame,
+                profile: comparison.profile.rects(),
+                game: comparison.game.rects(),
+            };
+            Some(Sign::Measured(sorted_names(pair), difference))
+        };
+        trials.iter().filter_map(sign).collect()
+    })?;
+
+    let (mut unmeasured, mut measured) = (BTreeSet::new(), Vec::new());
+    for sign in signs {
+        match sign {
+            Sign::Covered(names) => _ = unmeasured.insert(names),
+            Sign::Measured(names, difference) => measured.push((names, difference)),
+        }
+    }
+    unmeasured.retain(|names| measured.iter().all(|(other, _)| other != names));
+    let mut verification = Verification {
+        unmeasured: unmeasured.into_iter().collect(),
+        ..Verification::default()
+    };
+    for runs in grouped(measured.into_iter().map(|(_, run)| (run.pair.clone(), run))).into_values()
+    {
+        let (right, wrong): (Vec<_>, Vec<_>) =
+            runs.into_iter().partition(|run| run.profile == run.game);
+        // One run may have caught a change of pose between the test and the picture.
+        if wrong.len() > right.len().max(1) {
+            verification.differences.extend(wrong.into_iter().next());
+        } else if right.len() > wrong.len() {
+            verification.confirmed += 1;
+        }
+    }
+    Ok(verification)
+}
+
+fn covered_pairs(tracker: &Tracker, picture: usize) -> Vec<Sign> {
+    /// A pair that is on screen for fewer pictures than this is not worth a mention.
+    const GLANCE: usize = 16;
+    if !picture.is_multiple_of(GLANCE) || tracker.profile().is_none() {
+        return Vec::new();
+    }
+    let names =
+        |reach: Reach| sorted_names(reach.entities.map(|index| &tracker.scene().entities[index]));
+    tracker
+        .reach()
+        .into_iter()
+        .map(names)
+        .map(Sign::Covered)
+        .collect()
+}
+
+/// Without its number in an array.
+fn name(entity: &Entity) -> &str {
+    entity.label.split('[').next().unwrap_or_default()
+}
+
+fn sorted_names(pair: [&Entity; 2]) -> [String; 2] {
+    let mut names = pair.map(|entity| name(entity).to_owned());
+    names.sort();
+    names
+}
+
+fn name_and_pose(entity: &Entity) -> String {
+    match entity.pose {
+        Some(pose) => format!("{} (pose {pose})", name(entity)),
+        None => name(entity).into(),
+    }
 }

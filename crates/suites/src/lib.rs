@@ -19,7 +19,7 @@ pub use cache::Cache;
 pub use digest::Digest;
 pub use fetch::Fetcher;
 pub use manifest::{Case, File, Manifest, Method, Source};
-pub use runner::{Outcome, Runner};
+pub use runner::{Outcome, Runner, game};
 
 /// Nothing for a pass, or what was wrong.
 type Verdict = Result<(), String>;

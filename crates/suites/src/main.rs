@@ -64,7 +64,8 @@ fn run(command: Command) -> Result<ExitCode> {
 /// Missing files are no error here: the cases that need them report it.
 fn fetch(cases: &[Case], fetcher: &Fetcher) -> Result<ExitCode> {
     let cache = Cache::of_user()?;
-    let files = || cases.iter().flat_map(Case::files);
+    let games = Manifest::games_of_checkout()?;
+    let files = || cases.iter().flat_map(Case::files).chain(&games);
     let missing = fetcher.fill(&cache, files())?;
     let (total, folder) = (files().count(), cache.folder().display());
     println!("{} of {total} files are in {folder}", total - missing.len());

@@ -89,7 +89,14 @@ struct Document {
     format: u32,
     sources: BTreeMap<String, Source>,
     suite: Vec<Suite>,
+    games: Option<Games>,
     known_failures: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Games {
+    source: String,
 }
 
 #[derive(Deserialize)]
@@ -113,6 +120,18 @@ impl Manifest {
         Self::read(&crate::checkout().join("test-roms"))
     }
 
+    /// The games that other crates' tests play. They are fetched with the suites, but are no cases.
+    pub fn games_of_checkout() -> Result<Vec<File>> {
+        let folder = crate::checkout().join("test-roms");
+        let document: Document = toml::from_str(&read_text(&folder.join("manifest.toml"))?)?;
+        let Some(games) = &document.games else {
+            return Ok(Vec::new());
+        };
+        let list = read_text(&folder.join("files/games.txt"))?;
+        let files = listed_files(document.source(&games.source)?, "", &list);
+        Ok(files.context("files/games.txt")?.into_values().collect())
+    }
+
     fn read(folder: &Path) -> Result<Self> {
         let path = folder.join("manifest.toml");
         Self::parse(&read_text(&path)?, |suite| {
@@ -126,8 +145,7 @@ impl Manifest {
         ensure!(document.format == FORMAT, "`format` must be {FORMAT}");
         let mut cases = Vec::new();
         for suite in &document.suite {
-            let source = document.sources.get(&suite.source);
-            let source = source.with_context(|| format!("no source `{}`", suite.source))?;
+            let source = document.source(&suite.source)?;
             let listed = suite.cases(source, &list_of(&suite.name)?);
             cases.extend(listed.with_context(|| format!("files/{}.txt", suite.name))?);
         }
@@ -141,23 +159,18 @@ impl Manifest {
     }
 }
 
+impl Document {
+    fn source(&self, name: &str) -> Result<&Source> {
+        self.sources
+            .get(name)
+            .with_context(|| format!("no source `{name}`"))
+    }
+}
+
 impl Suite {
     /// One case for each file in `list` that is not a picture.
     fn cases(&self, source: &Source, list: &str) -> Result<Vec<Case>> {
-        let mut files = BTreeMap::new();
-        for (line, number) in list.lines().zip(1..) {
-            let place = || format!("line {number}");
-            let (digest, name) = line.split_once("  ").with_context(place)?;
-            let file = File {
-                source: source.clone(),
-                path: match self.folder.as_str() {
-                    "" => name.to_owned(),
-                    folder => format!("{folder}/{name}"),
-                },
-                digest: digest.parse().with_context(place)?,
-            };
-            files.insert(name, file);
-        }
+        let files = listed_files(source, &self.folder, list)?;
         let programs = files.iter().filter(|(name, _)| !name.ends_with(".png"));
         programs
             .map(|(name, file)| self.case(name, file, &files))
@@ -183,6 +196,29 @@ impl Suite {
             known_failure: None,
         })
     }
+}
+
+/// The files of a list, by their names in `folder`.
+fn listed_files<'a>(
+    source: &Source,
+    folder: &str,
+    list: &'a str,
+) -> Result<BTreeMap<&'a str, File>> {
+    let mut files = BTreeMap::new();
+    for (line, number) in list.lines().zip(1..) {
+        let place = || format!("line {number}");
+        let (digest, name) = line.split_once("  ").with_context(place)?;
+        let file = File {
+            source: source.clone(),
+            path: match folder {
+                "" => name.to_owned(),
+                folder => format!("{folder}/{name}"),
+            },
+            digest: digest.parse().with_context(place)?,
+        };
+        files.insert(name, file);
+    }
+    Ok(files)
 }
 
 fn read_text(path: &Path) -> Result<String> {

@@ -10,7 +10,7 @@ use not_run::Missing;
 
 use crate::judge::{Blargg, Fibonacci, Judge, Microtest, Screen};
 use crate::picture::Picture;
-use crate::{Cache, Case, File, Method, Verdict, rom, vectors};
+use crate::{Cache, Case, File, Manifest, Method, Verdict, rom, vectors};
 
 const REMEDY: &str =
     "run `cargo run -p pocketbox-suites -- fetch` with a network, or add `--mirror`";
@@ -38,6 +38,23 @@ pub struct Runner {
     compare_with_reference: bool,
     /// Where mismatched pictures are drawn.
     failures: PathBuf,
+}
+
+/// The ROM of one of the manifest's games, by its path in its source.
+///
+/// # Panics
+/// If the manifest does not list it, or if it is missing and `POCKETBOX_REQUIRE_ROMS` is set.
+pub fn game(path: &str) -> Result<Vec<u8>, Missing> {
+    let games = Manifest::games_of_checkout().expect("the manifest is sound");
+    let file = games.iter().find(|file| file.path == path);
+    let runner = Runner::from_env().map_err(|error| Missing::new(error, REMEDY))?;
+    let rom = runner
+        .cache
+        .read(file.expect("the manifest lists the game"));
+    rom.map_err(|reason| {
+        assert!(!runner.require_files, "{reason}");
+        Missing::new(reason, REMEDY)
+    })
 }
 
 impl Runner {

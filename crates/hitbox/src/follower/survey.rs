@@ -278,6 +278,12 @@ impl Survey<'_> {
                 .or(art.map(|(drawn, _)| (drawn.slot, drawn.object)));
             let is_there = art.is_some() || kind.drawn != Some(true);
             track.drawn = is_there.then(|| self.sighting(member, (sighting.position, first)));
+            if let Some(drawn) = track.drawn.as_mut().filter(|_| kind.snap == Some(true)) {
+                let own = self.objects.iter().zip(owners);
+                let own = own.filter(|(_, owner)| **owner == Some(id));
+                let objects = Rect::around(own.map(|(object, _)| Rect::of_object(object)));
+                drawn.position = snapped(kind, *drawn, objects).unwrap_or(drawn.position);
+            }
         }
     }
 
@@ -305,9 +311,12 @@ impl Survey<'_> {
             let tests = tests.filter(|tests| !tests.is_empty());
             tests.map_or(flip, |tests| tests.pass(self.sample, member.index))
         };
+        let pose = kind.poses.iter().position(matches);
+        let offset = pose.and_then(|index| kind.poses[index].offset);
+        let offset = offset.filter(|_| kind.anchor() != Anchor::Memory);
         Sighting {
-            position,
-            pose: kind.poses.iter().position(matches).map(|index| index as u8),
+            position: position + offset.map(Point::from).unwrap_or_default(),
+            pose: pose.map(|index| index as u8),
             flipped: [
                 flipped(kind.mirror.as_ref().map(|it| &it.x_when), flips[0]),
                 flipped(kind.mirror.as_ref().map(|it| &it.y_when), flips[1]),
@@ -315,6 +324,14 @@ impl Survey<'_> {
             object: first.map(|(slot, object)| (slot, object.tile)),
         }
     }
+}
+
+/// The position that puts a member's art on its objects, if they are of just its size.
+fn snapped(kind: &Kind, sighting: Sighting, objects: Option<Rect>) -> Option<Point> {
+    let art = Rect::around(kind.art_in(sighting.pose)?.iter().map(|area| area.0))?;
+    let art = mirror(art, kind.mirror_sizes(sighting.flipped));
+    let position = objects?.corner() - art.corner();
+    (Some(art.moved(position)) == objects).then_some(position)
 }
 
 /// A member's boxes from its position: `instead`, or else those of its pose.

@@ -57,6 +57,8 @@ pub(crate) struct Kind {
     pub active: Tests,
     /// Whether a member is there only while it has art.
     pub drawn: Option<bool>,
+    /// Whether objects that just fill its `art` correct its position.
+    pub snap: Option<bool>,
     pub art: Option<List<FixedArea>>,
     pub sample: Option<Moment>,
     pub sample_at: Option<Address>,
@@ -192,6 +194,8 @@ pub(crate) struct Pose {
     pub when: Tests,
     pub boxes: Boxes,
     pub art: Option<List<FixedArea>>,
+    /// Added to a position that objects give, to keep it steady as the art changes.
+    pub offset: Option<Two>,
     /// Its name, or failing that its number.
     #[serde(skip)]
     pub label: Label,

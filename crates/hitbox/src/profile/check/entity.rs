@@ -105,7 +105,7 @@ fn inherit(kind: &mut Kind, parent: &Kind) {
         count, stride, base, pointers, list, live, drawn_by, slots, tiles, anchor, parked, x, y
     );
     unless_given!(
-        offset, camera, drawn, art, source, estimated, mirror, bounce, max_step
+        offset, camera, drawn, snap, art, source, estimated, mirror, bounce, max_step
     );
     if kind.sample.is_none() && kind.sample_at.is_none() {
         unless_given!(sample, sample_at);

@@ -1,0 +1,248 @@
+//! Sorts the sightings into kinds of thing.
+//!
+//! Bodies that take turns in one test are a family, as the members of an array are. One family
+//! may hold bullets and bats, so a kind is those of its looks that turn into one another.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::encounters::Encounter;
+use super::sightings::{Body, Look, Sighting};
+use crate::coordinate::AXES;
+use crate::tally::{Tally, grouped, tallies};
+
+/// A longer move between two pictures is a new thing in the place of an old one.
+const MAX_STEP: i32 = 16;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Kind {
+    /// Where things of this kind were seen.
+    pub bodies: BTreeSet<Body>,
+    /// Where they might be.
+    pub family: BTreeSet<Body>,
+    /// From where their variables put them to their origins.
+    pub bias: [u8; 2],
+}
+
+/// A look, in the family that its least body stands for.
+type Guise = (Body, Look);
+
+/// Sets the kind and origin of each sighting.
+pub(super) fn sort_into_kinds(
+    sightings: &mut [Vec<Sighting>],
+    encounters: &[Encounter],
+) -> Vec<Kind> {
+    let families = families(sightings, encounters);
+    let guise = |sighting: &Sighting| (families.leader(sighting.body), sighting.look);
+    let changes = changes_of_look(sightings, guise);
+    let activity = Activity::new(sightings, encounters, guise);
+
+    let mut groups = Groups::default();
+    for &[from, to] in &changes {
+        if activity.is_tested(from) && activity.is_tested(to) {
+            groups.join(from, to);
+        }
+    }
+    let tested = activity
+        .seen
+        .ranking()
+        .into_iter()
+        .filter(|&(guise, _)| activity.is_tested(guise));
+    for flips in grouped(
+        tested
+            .clone()
+            .map(|(guise, _)| ((guise.0, guise.1.tile), guise)),
+    )
+    .values()
+    {
+        flips.iter().for_each(|&flip| groups.join(flips[0], flip));
+    }
+    let mut leaders: BTreeMap<Guise, Guise> = tested
+        .map(|(guise, _)| (guise, groups.leader(guise)))
+        .collect();
+    // A look that was seen too briefly to tell belongs with the one next to it.
+    while let Some((guise, leader)) = changes.iter().find_map(|&[from, to]| {
+        let leader = *leaders.get(&from)?;
+        (!leaders.contains_key(&to) && !activity.is_spared(to, leader)).then_some((to, leader))
+    }) {
+        leaders.insert(guise, leader);
+    }
+
+    let all = sightings.iter_mut().flatten();
+    let kinds =
+        grouped(all.filter_map(|sighting| Some((*leaders.get(&guise(sighting))?, sighting))));
+    let describe =
+        |(number, ((family, _), mut sightings)): (usize, (Guise, Vec<&mut Sighting>))| {
+            let bodies = sightings.iter().map(|sighting| sighting.body).collect();
+            settle_rounding(&mut sightings);
+            let biases: Tally<_> = sightings.iter().map(|sighting| sighting.bias()).collect();
+            let usual_bias = biases.winner().unwrap_or_default();
+            for sighting in sightings {
+                sighting.kind = Some(number);
+                sighting.set_origin(usual_bias);
+            }
+            Kind {
+                bodies,
+                family: families.members(family),
+                bias: usual_bias,
+            }
+        };
+    kinds.into_iter().enumerate().map(describe).collect()
+}
+
+/// A game may take the camera from a position before or after it drops their fractions. The way
+/// that keeps the art steadier is the way that it drew these.
+fn settle_rounding(sightings: &mut [&mut Sighting]) {
+    for axis in AXES {
+        let steadiness = |borrows: bool| {
+            let bias = |one: &&mut Sighting| {
+                one.bias()[axis].wrapping_add(u8::from(borrows && one.placements[axis].borrows))
+            };
+            Tally::from_iter(sightings.iter().map(bias)).winning_votes()
+        };
+        if steadiness(true) > steadiness(false) {
+            for placement in sightings.iter_mut().map(|one| &mut one.placements[axis]) {
+                placement.pixels -= i32::from(placement.borrows);
+                placement.on_screen -= i32::from(placement.borrows);
+            }
+        }
+    }
+}
+
+fn families(sightings: &[Vec<Sighting>], encounters: &[Encounter]) -> Groups<Body> {
+    let partners = tallies(encounters.iter().flat_map(|encounter| {
+        let [a, b] = encounter
+            .sightings
+            .map(|index| sightings[encounter.picture][index].body);
+        [(a, b), (b, a)].map(|(one, partner)| ((encounter.site, one, layout(partner)), partner))
+    }));
+    let mut families = Groups::default();
+    for partners in partners.values().map(Tally::ranking) {
+        // A position that has just been copied from another can pass for that one once or twice.
+        for &(partner, _) in partners.iter().filter(|&&(_, times)| times > 2) {
+            families.join(partners[0].0, partner);
+        }
+    }
+    families
+}
+
+/// What the members of an array have in common: all but where each starts.
+fn layout(body: Body) -> Body {
+    let start = start_of(body);
+    body.map(|coordinate| {
+        let mut coordinate = coordinate?;
+        coordinate.low = coordinate.low.wrapping_sub(start);
+        coordinate.high = coordinate.high.map(|high| high.wrapping_sub(start));
+        Some(coordinate)
+    })
+}
+
+/// The address of a body's first coordinate.
+pub(crate) fn start_of(body: Body) -> u16 {
+    body[0].or(body[1]).map_or(0, |coordinate| coordinate.low)
+}
+
+/// Each pair of looks that one thing went between, both ways round.
+fn changes_of_look(
+    sightings: &[Vec<Sighting>],
+    guise: impl Fn(&Sighting) -> Guise,
+) -> BTreeSet<[Guise; 2]> {
+    let mut changes = BTreeSet::new();
+    for [before, now] in sightings.array_windows() {
+        for sighting in now {
+            let is_same = |old: &&Sighting| {
+                old.body == sighting.body
+                    && (old.cells.corner() - sighting.cells.corner()).reach() <= MAX_STEP
+            };
+            if let Some(old) = before
+                .iter()
+                .find(is_same)
+                .filter(|old| old.look != sighting.look)
+            {
+                changes.extend([[guise(old), guise(sighting)], [guise(sighting), guise(old)]]);
+            }
+        }
+    }
+    changes
+}
+
+/// In how many pictures each guise was seen, and in how many it had just been tested.
+struct Activity {
+    seen: Tally<Guise>,
+    tested: Tally<Guise>,
+    /// For each family, its most tested look.
+    busiest: BTreeMap<Body, Guise>,
+}
+
+impl Activity {
+    fn new(
+        sightings: &[Vec<Sighting>],
+        encounters: &[Encounter],
+        guise: impl Fn(&Sighting) -> Guise,
+    ) -> Self {
+        let met = encounters
+            .iter()
+            .flat_map(|met| met.sightings.map(|index| (met.picture, index)));
+        let met: BTreeSet<_> = met.collect();
+        let tested = met
+            .iter()
+            .map(|&(picture, index)| guise(&sightings[picture][index]));
+        let by_family = tallies(tested.clone().map(|guise| (guise.0, guise))).into_iter();
+        Self {
+            seen: sightings.iter().flatten().map(&guise).collect(),
+            tested: tested.collect(),
+            busiest: by_family
+                .filter_map(|(family, votes)| Some((family, votes.winner()?)))
+                .collect(),
+        }
+    }
+
+    /// How often a guise would have been tested, at the rate of another.
+    fn expected(&self, guise: Guise, like: Guise) -> usize {
+        self.seen.count(&guise) * self.tested.count(&like) / self.seen.count(&like).max(1)
+    }
+
+    /// The first picture of an explosion follows a test too, but the rest do not.
+    fn is_tested(&self, guise: Guise) -> bool {
+        let busiest = self.busiest.get(&guise.0);
+        busiest
+            .is_some_and(|&busiest| self.tested.count(&guise) * 8 > self.expected(guise, busiest))
+    }
+
+    /// Whether an untested guise was seen for so long that this is no accident.
+    fn is_spared(&self, guise: Guise, like: Guise) -> bool {
+        self.expected(guise, like) >= 24
+    }
+}
+
+/// Sets that grow by being joined. The least member of each leads it.
+struct Groups<T>(BTreeMap<T, T>);
+
+impl<T> Default for Groups<T> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<T: Ord + Copy> Groups<T> {
+    fn leader(&self, member: T) -> T {
+        self.0.get(&member).copied().unwrap_or(member)
+    }
+
+    fn members(&self, leader: T) -> BTreeSet<T> {
+        let followers = self
+            .0
+            .keys()
+            .copied()
+            .filter(|&member| self.leader(member) == leader);
+        followers.chain([leader]).collect()
+    }
+
+    fn join(&mut self, one: T, other: T) {
+        let (one, other) = (self.leader(one), self.leader(other));
+        if one != other {
+            for member in self.members(one.max(other)) {
+                self.0.insert(member, one.min(other));
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Stage 2: works out from the record who is on screen, and who is tested against whom.
+
+mod beside;
+mod encounters;
+mod kinds;
+mod positions;
+mod sightings;
+
+pub(crate) use encounters::Encounter;
+pub(crate) use kinds::{Kind, start_of};
+pub(crate) use sightings::{Body, Look, Sighting};
+
+use crate::coordinate::AXES;
+use crate::trace::{Branch, Record};
+use positions::Axis;
+
+pub(crate) struct Cast {
+    /// For each picture of the record.
+    pub sightings: Vec<Vec<Sighting>>,
+    /// For each, the slots whose owner could not be told.
+    pub unknown_slots: Vec<u64>,
+    pub kinds: Vec<Kind>,
+    /// Those of the record's branches that a position decided.
+    pub branches: Vec<Branch>,
+    /// In order of time. The first of each one's two is of the lesser kind.
+    pub encounters: Vec<Encounter>,
+}
+
+impl Cast {
+    pub fn new(record: &Record) -> Self {
+        let axes = Axis::both(record);
+        let place = |shown| AXES.map(|axis| axes[axis].placement(shown, axis));
+        let objects = record.pictures.iter().map(|picture| &picture.objects);
+        let mut placements = objects
+            .clone()
+            .map(|objects| objects.iter().map(place).collect())
+            .collect();
+        beside::link(record, &mut placements);
+        let mut sightings: Vec<_> = objects
+            .zip(&placements)
+            .map(|(objects, placements)| sightings::sightings(objects, placements))
+            .collect();
+        let phantoms = sightings::phantoms(&sightings);
+        let unknown_slots = sightings
+            .iter_mut()
+            .map(|present| {
+                let dropped = present.extract_if(.., |one| phantoms.contains(&one.body));
+                dropped.fold(0, |slots, one| slots | one.slots)
+            })
+            .collect();
+        let (branches, mut encounters) = encounters::encounters(record, &sightings);
+        let kinds = kinds::sort_into_kinds(&mut sightings, &encounters);
+        encounters.retain_mut(|encounter| {
+            let present = &sightings[encounter.picture];
+            encounter
+                .sightings
+                .sort_by_key(|&index| (present[index].kind, index));
+            present[encounter.sightings[0]].kind.is_some()
+        });
+        Self {
+            sightings,
+            unknown_slots,
+            kinds,
+            branches,
+            encounters,
+        }
+    }
+
+    /// Makes each kind part of the one that `leaders` gives for it, which must be of its family.
+    pub fn merge_kinds(&mut self, leaders: &[usize]) {
+        for sighting in self.sightings.iter_mut().flatten() {
+            sighting.kind = sighting.kind.map(|kind| leaders[kind]);
+        }
+        for (kind, &leader) in leaders.iter().enumerate() {
+            let bodies = std::mem::take(&mut self.kinds[kind].bodies);
+            self.kinds[leader].bodies.extend(bodies);
+        }
+    }
+
+    pub fn pair(&self, encounter: &Encounter) -> [&Sighting; 2] {
+        encounter
+            .sightings
+            .map(|index| &self.sightings[encounter.picture][index])
+    }
+
+    pub fn kinds_in(&self, encounter: &Encounter) -> [usize; 2] {
+        self.pair(encounter)
+            .map(|sighting| sighting.kind.expect("other encounters are dropped"))
+    }
+
+    pub fn sighting_of(&self, body: Body, picture: usize) -> Option<&Sighting> {
+        self.sightings
+            .get(picture)?
+            .iter()
+            .find(|sighting| sighting.body == body)
+    }
+
+    /// Every sighting of a kind, with the number of its picture.
+    pub fn sightings_of(&self, kind: usize) -> impl Iterator<Item = (usize, &Sighting)> + Clone {
+        let pictures = self.sightings.iter().enumerate();
+        let all =
+            pictures.flat_map(|(picture, present)| present.iter().map(move |one| (picture, one)));
+        all.filter(move |(_, sighting)| sighting.kind == Some(kind))
+    }
+}

@@ -1,0 +1,217 @@
+//! Which of the variables behind an object is its position, and which is the camera.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::coordinate::{AXES, Coordinate, along};
+use crate::tally::{grouped, tallies};
+use crate::trace::{PIXEL, Record, Shown, Term};
+
+/// Objects that one variable places this far apart are not one thing.
+const WIDEST_ART: i32 = 64;
+
+/// Where an object is along one axis, by the game's own numbers.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Placement {
+    pub position: Option<Coordinate>,
+    /// As it is subtracted.
+    pub camera: Option<Coordinate>,
+    /// The position when the object was placed. Only the low byte of this and the next is right.
+    pub pixels: i32,
+    /// That, less the camera.
+    pub on_screen: i32,
+    /// Whether the camera had the greater fraction of a pixel.
+    pub borrows: bool,
+}
+
+/// The variables that place objects along one axis.
+pub(super) struct Axis {
+    /// Each under the byte that tells its pixels.
+    placers: BTreeMap<u16, Placer>,
+}
+
+#[derive(Clone, Copy)]
+struct Placer {
+    coordinate: Coordinate,
+    is_camera: bool,
+    /// How many values it took.
+    variety: usize,
+}
+
+impl Axis {
+    pub fn both(record: &Record) -> [Self; 2] {
+        AXES.map(|axis| Self::new(record, axis))
+    }
+
+    fn new(record: &Record, axis: usize) -> Self {
+        let objects = record.pictures.iter().flat_map(|picture| &picture.objects);
+        let terms = objects.flat_map(|shown| &shown.terms[axis]);
+        let mut values = BTreeMap::<u16, BTreeSet<u8>>::new();
+        let weights = tallies(terms.map(|term| {
+            values.entry(term.address).or_default().insert(term.value);
+            (term.address, term.weight)
+        }));
+        let weights = weights.into_iter().filter_map(|(address, votes)| {
+            // A carry out of a long fraction looks like a weight about half the time.
+            Some((
+                address,
+                votes.winner_with(70).filter(|&weight| weight != 0)?,
+            ))
+        });
+        let weights: BTreeMap<u16, i16> = weights.collect();
+
+        let mut placers = BTreeMap::new();
+        for (&address, &weight) in &weights {
+            let placer = Placer {
+                coordinate: coordinate(record, &weights, address, weight),
+                is_camera: false,
+                variety: values[&address].len(),
+            };
+            placers.insert(address, placer);
+        }
+        let upper_bytes = placers
+            .values()
+            .filter(|placer| placer.coordinate.fraction_bits < 8);
+        for high in upper_bytes
+            .filter_map(|placer| placer.coordinate.high)
+            .collect::<Vec<_>>()
+        {
+            placers.remove(&high);
+        }
+        let mut this = Self { placers };
+        this.find_cameras(record, axis);
+        this
+    }
+
+    /// A camera goes with other variables, and either is subtracted or places things far apart.
+    fn find_cameras(&mut self, record: &Record, axis: usize) {
+        const MIN_PICTURES: usize = 10;
+        let mut signs = BTreeMap::<u16, usize>::new();
+        for picture in &record.pictures {
+            let accompanied = picture.objects.iter().flat_map(|shown| {
+                let placers = self.placers_of(&shown.terms[axis]);
+                let is_accompanied = placers.clone().count() > 1;
+                let place = along(shown.cell.corner(), axis);
+                placers
+                    .filter(move |_| is_accompanied)
+                    .map(move |(address, _)| (address, place))
+            });
+            for (address, places) in grouped(accompanied) {
+                let is_wide = places
+                    .iter()
+                    .any(|place| (place - places[0]).abs() > WIDEST_ART);
+                let is_subtracted = self.placers[&address].coordinate.scale < 0;
+                *signs.entry(address).or_default() += usize::from(is_wide || is_subtracted);
+            }
+        }
+        for (address, placer) in &mut self.placers {
+            placer.is_camera = signs
+                .get(address)
+                .is_some_and(|&signs| signs >= MIN_PICTURES);
+        }
+    }
+
+    fn placers_of(&self, terms: &[Term]) -> impl Iterator<Item = (u16, Placer)> + Clone {
+        let terms = terms.iter();
+        terms.filter_map(|term| Some((term.address, *self.placers.get(&term.address)?)))
+    }
+
+    /// The rest of an object's variables, such as offsets within a larger picture, vary less.
+    pub fn placement(&self, shown: &Shown, axis: usize) -> Placement {
+        let terms = &shown.terms[axis];
+        let liveliest = |is_camera: bool| {
+            let placers = self.placers_of(terms).map(|(_, placer)| placer);
+            let placers = placers.filter(|placer| placer.is_camera == is_camera);
+            Some(placers.max_by_key(|placer| placer.variety)?.coordinate)
+        };
+        let read = |address| {
+            let term = terms.iter().find(|term| term.address == address);
+            term.map_or(0, |term| term.value)
+        };
+        let position = liveliest(false);
+        let camera = liveliest(true).map(|camera| Coordinate {
+            scale: -camera.scale,
+            ..camera
+        });
+        let [pixels, scroll] =
+            [position, camera].map(|part| part.map_or(0, |part| part.pixels(read)));
+        Placement {
+            position,
+            camera,
+            pixels,
+            on_screen: pixels - scroll,
+            borrows: position
+                .zip(camera)
+                .is_some_and(|(at, camera)| at.fraction(read) < camera.fraction(read)),
+        }
+    }
+}
+
+/// The whole number that a byte of pixels is part of.
+pub(super) fn whole_pixels(record: &Record, address: u16) -> Coordinate {
+    coordinate(record, &BTreeMap::new(), address, PIXEL)
+}
+
+/// The whole number that a byte of this weight is part of.
+fn coordinate(
+    record: &Record,
+    weights: &BTreeMap<u16, i16>,
+    address: u16,
+    weight: i16,
+) -> Coordinate {
+    let carried_into = high_byte(record, address);
+    let whole = Coordinate {
+        low: address,
+        high: None,
+        fraction_bits: 0,
+        scale: weight.signum() as i8,
+    };
+    if weight.abs() > PIXEL {
+        let scale = (weight / PIXEL) as i8;
+        return Coordinate { scale, ..whole };
+    }
+    if weight.abs() < PIXEL {
+        let weighs_as_high = |high: &u16| weights.get(high).map(|&high| high / 256) == Some(weight);
+        let neighbours = [address.wrapping_add(1), address.wrapping_sub(1)];
+        return Coordinate {
+            high: carried_into.or(neighbours.into_iter().find(weighs_as_high)),
+            fraction_bits: (PIXEL / weight.abs()).ilog2() as u8,
+            ..whole
+        };
+    }
+    if let Some(high) = carried_into.filter(|high| !weights.contains_key(high)) {
+        return Coordinate {
+            high: Some(high),
+            ..whole
+        };
+    }
+    match low_byte(record, address).filter(|low| !weights.contains_key(low)) {
+        Some(low) => Coordinate {
+            low,
+            high: Some(address),
+            fraction_bits: 8,
+            ..whole
+        },
+        None => whole,
+    }
+}
+
+/// The byte that takes most of the carries from `low`, and few from anywhere else.
+fn high_byte(record: &Record, low: u16) -> Option<u16> {
+    let high = likeliest_partner(record, low, 0)?;
+    let is_mutual = likeliest_partner(record, high, 1) == Some(low);
+    (is_mutual && (high.abs_diff(low) == 1 || !record.scratch.contains(high))).then_some(high)
+}
+
+fn low_byte(record: &Record, high: u16) -> Option<u16> {
+    likeliest_partner(record, high, 1).filter(|&low| high_byte(record, low) == Some(high))
+}
+
+/// The byte most often at the other end of a carry, when `address` is at this one.
+fn likeliest_partner(record: &Record, address: u16, end: usize) -> Option<u16> {
+    let carries = record
+        .carries
+        .iter()
+        .filter(|(bytes, _)| bytes[end] == address);
+    let (bytes, _) = carries.max_by_key(|([low, high], times)| (times, low + 1 == *high))?;
+    Some(bytes[1 - end])
+}

@@ -1,0 +1,110 @@
+//! A piece of the graph that can be worked out again with other values of its variables.
+
+use sm83::Arithmetic;
+
+use super::graph::{Graph, NodeId, Step};
+
+/// Enough for a multiplication. Anything longer is taken as a constant from there back.
+const MAX_STEPS: usize = 96;
+
+/// Which of a node's outcomes is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Output {
+    Byte,
+    Zero,
+    Carry,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Input {
+    Constant(u8),
+    Variable { address: u16, value: u8 },
+    Earlier { line: usize, output: Output },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Formula {
+    lines: Vec<(NodeId, Step, [Input; 3])>,
+    result: Input,
+}
+
+impl Formula {
+    /// None for a constant.
+    pub fn new(graph: &Graph, id: NodeId, output: Output) -> Option<Self> {
+        let mut formula = Self {
+            lines: Vec::new(),
+            result: Input::Constant(0),
+        };
+        let mut steps_left = MAX_STEPS;
+        formula.result = formula.add(graph, id, output, &mut steps_left)?;
+        Some(formula)
+    }
+
+    fn add(
+        &mut self,
+        graph: &Graph,
+        id: NodeId,
+        output: Output,
+        left: &mut usize,
+    ) -> Option<Input> {
+        let node = graph.get(id)?;
+        if let (Some(address), Output::Byte) = (node.variable, output) {
+            let value = node.result();
+            return Some(Input::Variable { address, value });
+        }
+        if let Some(line) = self.lines.iter().position(|line| line.0 == id) {
+            return Some(Input::Earlier { line, output });
+        }
+        *left = left.checked_sub(1)?;
+        let inputs = std::array::from_fn(|index| {
+            let output = [Output::Byte, Output::Byte, Output::Carry][index];
+            self.add(graph, node.inputs[index], output, left)
+                .unwrap_or(Input::Constant(node.values[index]))
+        });
+        self.lines.push((id, node.step, inputs));
+        let line = self.lines.len() - 1;
+        Some(Input::Earlier { line, output })
+    }
+
+    /// The variables that it reads and the values that they had, perhaps more than once each.
+    pub fn readings(&self) -> impl Iterator<Item = (u16, u8)> {
+        let inputs = self.lines.iter().flat_map(|line| &line.2);
+        inputs
+            .chain([&self.result])
+            .filter_map(|input| match *input {
+                Input::Variable { address, value } => Some((address, value)),
+                _ => None,
+            })
+    }
+
+    /// The computed bytes that it takes from something that varies too.
+    pub fn subtracted(&self) -> Vec<NodeId> {
+        let subtrahend = |(_, step, inputs): &(NodeId, Step, [Input; 3])| match (step, inputs) {
+            (_, [Input::Constant(_), ..]) => None,
+            (
+                Step::Arithmetic(Arithmetic::Sub | Arithmetic::Sbc),
+                [_, Input::Earlier { line, .. }, _],
+            ) => Some(self.lines[*line].0),
+            _ => None,
+        };
+        self.lines.iter().filter_map(subtrahend).collect()
+    }
+
+    /// The result, had the variables that `changed` answers for been so.
+    pub fn evaluate(&self, changed: impl Fn(u16) -> Option<u8>) -> u8 {
+        let mut results = [(0, false); MAX_STEPS];
+        let read = |input, results: &[(u8, bool)]| match input {
+            Input::Constant(value) => value,
+            Input::Variable { address, value } => changed(address).unwrap_or(value),
+            Input::Earlier { line, output } => match output {
+                Output::Byte => results[line].0,
+                Output::Zero => u8::from(results[line].0 == 0),
+                Output::Carry => u8::from(results[line].1),
+            },
+        };
+        for (line, (_, step, inputs)) in self.lines.iter().enumerate() {
+            results[line] = step.apply(inputs.map(|input| read(input, &results)));
+        }
+        read(self.result, &results)
+    }
+}

@@ -1,0 +1,246 @@
+//! Stage 1: follows the play one instruction at a time, and records which variables placed each
+//! object and which decided each branch.
+
+mod calls;
+mod record;
+mod terms;
+
+use bus::{AddressSet, CONTINUE, DrawnObject, Machine, Object, Probe};
+use foldhash::HashMap;
+use hitbox::Rect;
+use sm83::{Condition, Control};
+use symbols::Place;
+
+pub(crate) use record::{Branch, Checkpoint, Picture, Record, Shown, Site, Snapshot};
+pub(crate) use terms::{PIXEL, Term, Terms};
+
+use crate::Cancelled;
+use crate::budget::Budget;
+use crate::flow::{Flow, Label, NodeId, Variables, next_instruction};
+use crate::job::Job;
+use calls::Calls;
+
+const OAM: u16 = 0xFE00;
+const DMA: u16 = 0xFF46;
+pub(crate) const CHECKPOINT_FRAMES: usize = 16;
+/// Bounds the record of a game that does little but compare.
+const MAX_BRANCHES_A_FRAME: usize = 1000;
+/// What a move adds to [`Branch::step`].
+const MOVE_GAP: u32 = 1 << 12;
+/// How many pictures pass between searches for a camera.
+const CAMERA_SEARCH_PICTURES: usize = 8;
+
+pub(crate) fn trace(job: &Job) -> Result<Record, Cancelled> {
+    let stretches = Budget::of(job.effort).stretches(job.play.frames());
+    let mut machine = job.play.start().clone();
+    let mut tracer = Tracer::new(&machine);
+    let mut checkpoints = Vec::new();
+    for stretch in stretches {
+        while job.play.frame_of(&machine) < stretch.start {
+            job.report(job.play.frame_of(&machine), job.play.frames())?;
+            job.play.run_frame(&mut machine, &mut ());
+        }
+        tracer.flow.memory.forget_values(machine.dots());
+        for frame in stretch.clone() {
+            job.report(frame, job.play.frames())?;
+            if (frame - stretch.start) % CHECKPOINT_FRAMES == 0 {
+                checkpoints.push(Checkpoint {
+                    machine: machine.clone(),
+                    variables: tracer.flow.memory.variables(),
+                });
+            }
+            tracer.branch_limit = tracer.branches.len() + MAX_BRANCHES_A_FRAME;
+            job.play.run_frame(&mut machine, &mut tracer);
+        }
+    }
+    Ok(tracer.finish(checkpoints))
+}
+
+struct Tracer {
+    flow: Flow,
+    everywhere: AddressSet,
+    calls: Calls,
+    step: u32,
+    /// For each interrupt in progress: where its return address is, and the step that it broke into.
+    interrupts: Vec<(u16, u32)>,
+    branches: Vec<Branch>,
+    branch_limit: usize,
+    sites: Vec<Site>,
+    site_numbers: HashMap<Site, u32>,
+    /// The variables that have placed an object.
+    placers: AddressSet,
+    /// For the x and y of each slot, the node that OAM has and its terms, which outlive it.
+    oam: [[(NodeId, Terms); 2]; Object::SLOTS],
+    /// The time and RAM of a DMA that no picture has shown yet.
+    dma: Option<(u64, Snapshot)>,
+    /// The same for the picture that is being drawn.
+    commit: (u64, Snapshot),
+    pictures: Vec<Picture>,
+}
+
+impl Tracer {
+    fn new(machine: &Machine) -> Self {
+        Self {
+            flow: Flow::new(machine, &Variables::default()),
+            everywhere: AddressSet::all(),
+            calls: Calls::default(),
+            step: 0,
+            interrupts: Vec::new(),
+            branches: Vec::new(),
+            branch_limit: 0,
+            sites: Vec::new(),
+            site_numbers: HashMap::default(),
+            placers: AddressSet::default(),
+            oam: std::array::from_fn(|_| Default::default()),
+            dma: None,
+            commit: Default::default(),
+            pictures: Vec::new(),
+        }
+    }
+
+    fn finish(self, checkpoints: Vec<Checkpoint>) -> Record {
+        let mut carries: Vec<_> = self.flow.carries.into_iter().collect();
+        carries.sort_unstable();
+        Record {
+            pictures: self.pictures,
+            branches: self.branches,
+            sites: self.sites,
+            labels: self.flow.graph.labels,
+            carries,
+            scratch: self.flow.memory.scratch(),
+            checkpoints,
+        }
+    }
+
+    #[inline]
+    fn note_branch(&mut self, condition: Condition, machine: &Machine) {
+        let label = self.flow.deciders(condition);
+        if label == Label::NONE || self.branches.len() >= self.branch_limit {
+            return;
+        }
+        let places = |variable| self.placers.contains(variable);
+        if !label.is_mixed() && !self.flow.graph.labels.variables(label).any(places) {
+            return;
+        }
+        let site = Site {
+            place: Place::of_pc(machine),
+            calls: self.calls.chain(machine.registers().sp),
+        };
+        let site = *self.site_numbers.entry(site).or_insert_with(|| {
+            self.sites.push(site);
+            self.sites.len() as u32 - 1
+        });
+        self.branches.push(Branch {
+            at: machine.dots(),
+            step: self.step,
+            site,
+            label,
+        });
+    }
+
+    fn show(&self, drawn: &DrawnObject) -> Shown {
+        let cell = Rect::of_object(drawn);
+        let rows = (0..).zip(drawn.opaque).filter(|&(_, row)| row != 0);
+        let ink = rows.map(|(y, row)| {
+            let (left, right) = (row.leading_zeros(), 7 - row.trailing_zeros());
+            Rect::new(left as i32, y, right as i32, y).moved(cell.corner())
+        });
+        Shown {
+            slot: drawn.slot,
+            object: drawn.object,
+            cell,
+            ink: Rect::around(ink),
+            terms: self.oam[usize::from(drawn.slot)]
+                .clone()
+                .map(|(_, terms)| terms),
+        }
+    }
+}
+
+/// Where in OAM a slot's x and y are.
+fn position_offsets(slot: usize) -> [u16; 2] {
+    [slot as u16 * 4 + 1, slot as u16 * 4]
+}
+
+impl Probe for Tracer {
+    fn watched(&self) -> Option<&AddressSet> {
+        Some(&self.everywhere)
+    }
+
+    fn instruction(&mut self, machine: &Machine) -> bus::Flow {
+        let (instruction, registers) = (next_instruction(machine), machine.registers());
+        while let Some((_, step)) = self.interrupts.pop_if(|(sp, _)| *sp < registers.sp) {
+            self.step = step;
+        }
+        match instruction.control() {
+            Control::Jump(condition, _) | Control::Return(condition) => {
+                self.note_branch(condition, machine);
+            }
+            Control::Call(condition, _) => {
+                self.note_branch(condition, machine);
+                if registers.meet(condition) {
+                    self.calls.call(registers.pc, registers.sp);
+                }
+            }
+            _ => {}
+        }
+        let updated = self.flow.follow(instruction, machine);
+        let has_moved = updated.is_some_and(|variable| self.placers.contains(variable));
+        self.step = self.step.wrapping_add(if has_moved { MOVE_GAP } else { 1 });
+        CONTINUE
+    }
+
+    fn interrupt(&mut self, machine: &Machine) {
+        let sp = machine.registers().sp;
+        self.calls.interrupt(sp);
+        self.interrupts.retain(|&(other, _)| other > sp);
+        self.interrupts.push((sp, self.step));
+        self.step = self.step.wrapping_add(MOVE_GAP);
+    }
+
+    fn oam_dma_started(&mut self, machine: &Machine) {
+        let source = u16::from(machine.peek(DMA)) << 8;
+        let memory = &mut self.flow.memory;
+        for offset in 0..Object::SLOTS as u16 * 4 {
+            memory.show(source + offset);
+            memory.overwrite(OAM + offset, memory.peek(source + offset), machine.dots());
+            memory.show(OAM + offset);
+        }
+        self.dma = Some((machine.dots(), Snapshot::take(machine)));
+    }
+
+    fn picture_started(&mut self, machine: &Machine) {
+        let now = || (machine.dots(), Snapshot::take(machine));
+        self.commit = self.dma.take().unwrap_or_else(now);
+        for (slot, axes) in self.oam.iter_mut().enumerate() {
+            for (known, offset) in axes.iter_mut().zip(position_offsets(slot)) {
+                let node = self.flow.memory.peek(OAM + offset);
+                if known.0 != node {
+                    *known = (node, terms::terms_of(&self.flow.graph, node));
+                    for term in known.1.iter().filter(|term| term.weight != 0) {
+                        self.placers.insert(term.address);
+                    }
+                }
+            }
+        }
+        if self.pictures.len().is_multiple_of(CAMERA_SEARCH_PICTURES) {
+            let nodes = self.oam.iter().flatten().map(|(node, _)| *node);
+            self.flow.pin_cameras(nodes);
+        }
+    }
+
+    fn picture_finished(&mut self, machine: &Machine) -> bus::Flow {
+        let drawn = machine.picture().objects().iter();
+        let mut objects: Vec<Shown> = drawn.map(|drawn| self.show(drawn)).collect();
+        objects.retain(|shown| shown.cell.overlaps(Rect::SCREEN));
+        objects.sort_by_key(|shown| shown.slot);
+        objects.dedup_by_key(|shown| shown.slot);
+        self.pictures.push(Picture {
+            shown_at: machine.dots(),
+            committed_at: self.commit.0,
+            ram: std::mem::take(&mut self.commit.1),
+            objects,
+        });
+        CONTINUE
+    }
+}

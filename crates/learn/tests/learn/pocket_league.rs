@@ -1,0 +1,73 @@
+//! Pocket League with no symbols, from the builds in `POCKET_LEAGUE_ROMS`.
+
+use std::path::PathBuf;
+
+use hitbox::Profile;
+use learn::Effort;
+use not_run::{Missing, Trial};
+
+use crate::playroom::built_in;
+use crate::support::{Game, mash, script};
+
+const MATCH: &str = include_str!("../../../hitbox/tests/fixtures/pocket-league/match.input");
+const KICK_OFF: usize = 400;
+/// Each version, and the profile of its rule.
+const VERSIONS: [(&str, &str); 2] = [("0.0.1", "pocket-league-0.0.1"), ("0.1.2", "pocket-league")];
+
+pub fn cases() -> Vec<Trial> {
+    let cases = VERSIONS.into_iter().flat_map(|(version, rule)| {
+        let case = |name, test: fn(Game, &str)| {
+            let game = |path| Game::new(std::fs::read(path).unwrap());
+            not_run::case(
+                format!("pocket_league::{version}::{name}"),
+                move || rom(version),
+                move |path| test(game(path), rule),
+            )
+        };
+        [
+            case("holds_in_another_match", holds_in_another_match),
+            case("is_told_apart_quickly", is_told_apart_quickly),
+        ]
+    });
+    cases.collect()
+}
+
+fn rom(version: &str) -> Result<PathBuf, Missing> {
+    let folder = not_run::folder_from_env("POCKET_LEAGUE_ROMS", "builds of Pocket League")?;
+    let files = std::fs::read_dir(&folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let ending = format!("{version}.gb");
+    let rom = files
+        .filter(|path| path.to_string_lossy().ends_with(&ending))
+        .min();
+    rom.ok_or_else(|| {
+        Missing::new(
+            format!("{folder:?} has no build of {version}"),
+            format!("end its name in {ending}"),
+        )
+    })
+}
+
+fn profile(name: &str) -> Profile {
+    Profile::parse(built_in(name).as_bytes()).unwrap()
+}
+
+fn holds_in_another_match(game: Game, rule: &str) {
+    let learned = game.profile(&script(MATCH, 6000));
+    let mut other = script(MATCH, 4000);
+    mash(&mut other, KICK_OFF, 1);
+    let percent = game.agreement([&profile(rule), &learned], &other, &[[0, 10], [5, 10]]);
+    println!("{rule}: exact in {percent}% of pictures");
+    assert!(percent >= 98, "{percent}%\n{}", learned.text());
+}
+
+fn is_told_apart_quickly(game: Game, rule: &str) {
+    let profiles = VERSIONS.map(|(_, rule)| profile(rule));
+    let play = game.play(&script(MATCH, KICK_OFF + 300));
+    let results = learn::verify(&play, &profiles, &game.symbols, Effort::Quick, &()).unwrap();
+    for (profile, result) in profiles.iter().zip(results) {
+        let is_confirmed = result.confirmed > 0 && result.differences.is_empty();
+        assert_eq!(is_confirmed, profile.name() == rule, "{result:?}");
+    }
+}
