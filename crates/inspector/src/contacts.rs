@@ -1,15 +1,30 @@
 //! The recent contacts. The window also shows this list without the rest of the inspector.
 
-use egui::{Grid, ScrollArea, Ui};
-use hitbox::RecentContacts;
+use egui::{Grid, Id, ScrollArea, Ui};
+use hitbox::{ContactRecord, Label, Point, RecentContacts};
 
+use crate::speed_plot::speed_plot;
 use crate::widgets::ATTENTION;
 
-/// Lists contacts with their four verdicts, and gives the frame of one that was clicked.
+/// Tells one record from the others for as long as it is listed.
+type RecordKey = (u64, Label, Label);
+
+fn key_of(record: &ContactRecord) -> RecordKey {
+    (record.event.frame, record.event.a, record.event.b)
+}
+
+/// Lists contacts with their four verdicts, and gives the frame of one that was clicked. A click
+/// on a hit's pair plots their speeds.
 pub fn contact_list(ui: &mut Ui, contacts: &RecentContacts) -> Option<u64> {
-    if contacts.iter().next().is_none() {
+    if contacts.records().next().is_none() {
         ui.weak("Nothing has touched yet.");
         return None;
+    }
+    let memory = Id::new("selected contact");
+    let mut selected: Option<RecordKey> = ui.data(|data| data.get_temp(memory)).flatten();
+    if let Some(record) = contacts.records().find(|it| Some(key_of(it)) == selected) {
+        speed_plot(ui, record);
+        ui.separator();
     }
     let mut clicked = None;
     let rows = |ui: &mut Ui| {
@@ -17,37 +32,66 @@ pub fn contact_list(ui: &mut Ui, contacts: &RecentContacts) -> Option<u64> {
             ui.strong(heading);
         }
         ui.end_row();
-        for contact in contacts.iter() {
-            let frame = ui.button(contact.frame.to_string());
+        for record in contacts.records() {
+            let frame = ui.button(record.event.frame.to_string());
             if frame.on_hover_text("Rewind to this frame").clicked() {
-                clicked = Some(contact.frame);
+                clicked = Some(record.event.frame);
             }
-            let pair = format!("{} + {}", contact.a, contact.b);
-            match contact.tunnel {
-                true => ui.colored_label(ATTENTION, pair + "\ntunnelled"),
-                false => ui.label(pair),
-            };
-            for verdict in [
-                Some(contact.boxes),
-                Some(contact.pixel),
-                Some(contact.hit),
-                contact.game,
-            ] {
-                match verdict {
-                    Some(true) => ui.strong("yes"),
-                    Some(false) => ui.weak("no"),
-                    None => ui.weak("–"),
-                };
-            }
+            pair(ui, record, &mut selected);
+            verdicts(ui, record);
             ui.end_row();
         }
     };
     let grid = Grid::new("contacts")
         .striped(true)
         .min_col_width(0.0)
-        .spacing([14.0, 5.0]);
+        .spacing([8.0, 5.0]);
     ScrollArea::both()
         .auto_shrink(false)
         .show(ui, |ui| grid.show(ui, rows));
+    ui.data_mut(|data| data.insert_temp(memory, selected));
     clicked
+}
+
+fn pair(ui: &mut Ui, record: &ContactRecord, selected: &mut Option<RecordKey>) {
+    let mut text = format!("{} + {}", record.event.a, record.event.b);
+    if record.event.tunnel {
+        ui.colored_label(ATTENTION, text + "\ntunnelled");
+    } else if let Some(impact) = record.impact {
+        let numbers = |step: Point| format!("{},{}", step.x, step.y);
+        for party in impact.parties {
+            let after = party.after.map(numbers).unwrap_or_default();
+            text += &format!("\n{} {} » {after}", party.entity, numbers(party.before));
+        }
+        let is_selected = *selected == Some(key_of(record));
+        let label = ui.selectable_label(is_selected, text);
+        if label
+            .on_hover_text("Moves before and after; click to plot their speeds")
+            .clicked()
+        {
+            *selected = (!is_selected).then(|| key_of(record));
+        }
+    } else {
+        ui.label(text);
+    }
+}
+
+fn verdicts(ui: &mut Ui, record: &ContactRecord) {
+    if let Some(kind) = record.zone {
+        ui.weak(kind.to_string());
+        return;
+    }
+    let event = record.event;
+    for verdict in [
+        Some(event.boxes),
+        Some(event.pixel),
+        Some(event.hit),
+        event.game,
+    ] {
+        match verdict {
+            Some(true) => ui.strong("yes"),
+            Some(false) => ui.weak("no"),
+            None => ui.weak("–"),
+        };
+    }
 }

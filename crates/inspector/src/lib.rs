@@ -14,6 +14,7 @@ mod desk;
 mod io;
 mod memory;
 mod objects;
+mod speed_plot;
 mod status;
 mod tabs;
 mod tiles;

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 
 use bus::Buttons;
 use hitbox::Profile;
-use overlay::{Compositor, Overlay, Palette, Size, View};
+use overlay::{Compositor, Marks, Overlay, Palette, Size, View};
 use session::{Session, Setup};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -35,7 +35,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         overlay: Overlay::Game,
     };
     let mut compositor = Compositor::new(Palette::GREY);
-    let image = compositor.compose(&view, Size::scaled(4));
+    let view = view.marked(Some(session.tracker().findings()), Marks::default());
+    let image = compositor.compose_marked(&view, Size::scaled(4));
     image.write_png(File::create("before-the-hit.png")?)?;
     println!("before-the-hit.png is the picture before the hit in frame {hit}");
     Ok(())

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hitbox::{Audit, AuditReport};
+use hitbox::{Audit, AuditReport, LevelReport};
 use overlay::pose_sheet;
 use serde::Serialize;
 use session::Session;
@@ -41,6 +41,8 @@ struct Json {
     format: u32,
     #[serde(flatten)]
     report: AuditReport,
+    #[serde(flatten)]
+    level: LevelReport,
 }
 
 pub fn execute(options: &Options) -> Result<()> {
@@ -50,7 +52,7 @@ pub fn execute(options: &Options) -> Result<()> {
     let mut audit = Audit::default();
     playback.play(&mut audit)?;
 
-    let report = audit.report();
+    let (report, level) = (audit.report(), audit.level_report());
     if let Some(path) = sheet {
         let profile = report.profile.as_deref().unwrap_or("no profile");
         let heading = format!("{} ({profile})", playback.game.files.name);
@@ -61,9 +63,10 @@ pub fn execute(options: &Options) -> Result<()> {
             serde_json::to_string_pretty(&Json {
                 format: JSON_FORMAT,
                 report,
+                level,
             })? + "\n"
         }
-        false => report.to_string(),
+        false => format!("{report}{level}"),
     })
 }
 
@@ -73,7 +76,11 @@ impl Observer for Audit {
     }
 
     fn picture(&mut self, _: u64, session: &mut Session) -> Result<()> {
-        self.observe(session.scene(), session.machine());
+        self.observe_with(
+            session.scene(),
+            session.tracker().findings(),
+            session.machine(),
+        );
         Ok(())
     }
 }

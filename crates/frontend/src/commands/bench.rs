@@ -6,8 +6,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use bus::{CONTINUE, DOTS_PER_FRAME, DOTS_PER_SECOND, Flow};
-use overlay::Palette;
-use overlay::{Compositor, Image, Overlay, Size};
+use overlay::{Compositor, Image, Marks, Overlay, Palette, Size};
 use session::Session;
 
 use super::playback::{self, Needs, Observer, Playback};
@@ -72,8 +71,10 @@ struct Devices {
 
 impl Devices {
     fn draw(&mut self, session: &Session) -> &Image {
-        self.compositor
-            .compose(&game::view(session, self.overlay), Size::scaled(1))
+        self.compositor.compose_marked(
+            &game::view(session, self.overlay, Marks::default()),
+            Size::scaled(1),
+        )
     }
 }
 

@@ -142,6 +142,7 @@ impl<'a> Playback<'a> {
         }
         drop(progress);
         self.warn_if_locked();
+        self.warn_of_unused_profiles();
         Ok(Ending {
             frames: self.game.session.machine().frame_number() - first,
             at_breakpoint: lookout.saw_breakpoint,
@@ -162,6 +163,14 @@ impl<'a> Playback<'a> {
             }
         }
         Ok(())
+    }
+
+    fn warn_of_unused_profiles(&self) {
+        if self.game.session.is_tracking() && self.options.frames > 0 {
+            for warning in self.game.unused_profiles() {
+                log::warn!("{warning}");
+            }
+        }
     }
 
     fn warn_if_locked(&self) {

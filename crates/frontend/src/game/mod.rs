@@ -7,8 +7,8 @@ mod sources;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use hitbox::Profile;
-use overlay::{Overlay, View};
+use hitbox::{Profile, Tracker};
+use overlay::{MarkedView, Marks, Overlay, View};
 use session::{EditableProfile, Message, Session};
 
 pub use self::files::{GameFiles, Loaded};
@@ -113,6 +113,29 @@ impl Game {
         }
     }
 
+    /// Why a profile that the user chose has not applied so far, or its probes have said nothing.
+    pub fn unused_profiles(&self) -> Vec<String> {
+        let (session, mut warnings) = (&self.session, Vec::new());
+        let is_chosen = |path: &Option<_>| path.is_some() || self.files.sources.profile.is_some();
+        let profiles = session.profiles().iter().zip(&self.files.profiles);
+        for (profile, path) in profiles.filter(|(_, path)| is_chosen(path)) {
+            let name = profile.current().name();
+            let file = path
+                .as_ref()
+                .map_or(name.to_owned(), |path| path.display().to_string());
+            // A built-in profile's probes are an extra for those who have the game's symbols.
+            let has_probes = path.is_some() || !session.symbols().is_empty();
+            for unused in session.tracker().unused(name, session.machine()) {
+                let place = format!("{file}: line {}: {}:", unused.line, unused.key);
+                let is_told = self.files.warnings.iter().any(|it| it.starts_with(&place));
+                if !is_told && (has_probes || !unused.key.starts_with("probe")) {
+                    warnings.push(format!("{file}: {unused}"));
+                }
+            }
+        }
+        warnings
+    }
+
     /// A first profile for what is on screen, as TOML.
     pub fn starter_profile(&self) -> String {
         let session = &self.session;
@@ -121,13 +144,15 @@ impl Game {
 }
 
 /// The picture on show, ready for the compositor.
-pub fn view(session: &Session, overlay: Overlay) -> View<'_> {
-    View {
+pub fn view(session: &Session, overlay: Overlay, marks: Marks) -> MarkedView<'_> {
+    let tracker = session.is_tracking().then(|| session.tracker());
+    let view = View {
         picture: session.machine().picture(),
         blend_with: None,
-        scene: session.is_tracking().then(|| session.scene()),
+        scene: tracker.map(Tracker::scene),
         overlay,
-    }
+    };
+    view.marked(tracker.map(Tracker::findings), marks)
 }
 
 /// Logs what the game said with `LD D,D`.

@@ -139,7 +139,7 @@ impl Session {
 
     /// The picture on show, ready for the compositor.
     pub fn view(&self, overlay: Overlay) -> View<'_> {
-        crate::game::view(&self.0.session, overlay)
+        crate::game::view(&self.0.session, overlay, Default::default()).view
     }
 
     /// The machine's state, with what it takes for verdicts and sound to resume as well.

@@ -34,4 +34,5 @@ pub enum Dialog {
     ChooseRom,
     Settings,
     Keys,
+    Legend,
 }

@@ -231,7 +231,10 @@ impl Window {
         self.compositor.set_palette(video.palette);
         let overlay = player.borrow().overlay;
         let size = self.display.picture_size(picture, overlay);
-        let image = size.map(|size| self.compositor.compose(&player.borrow().view(), size));
+        let image = size.map(|size| {
+            self.compositor
+                .compose_marked(&player.borrow().view(), size)
+        });
         self.display
             .present(image, picture)
             .context("cannot draw in the window")

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hitbox::Onsets;
+use session::Events;
 
 use super::input::{Action, Input};
 use super::pace::FRAME;
@@ -53,6 +53,7 @@ pub struct Transport {
     pub is_slow: bool,
     pub pauses_on_hit: bool,
     pub pauses_on_tunnel: bool,
+    pub pauses_on_zone: bool,
 }
 
 impl Transport {
@@ -72,11 +73,18 @@ impl Transport {
     }
 
     /// What has just begun that the player wants a pause for.
-    pub fn reason_to_pause(&self, onsets: Onsets) -> Option<&'static str> {
-        if onsets.tunnel && self.pauses_on_tunnel {
-            Some("tunnelling")
-        } else {
-            (onsets.hit && self.pauses_on_hit).then_some("a hit")
-        }
+    pub fn reason_to_pause(&self, events: &Events) -> Option<&'static str> {
+        let reasons = [
+            (events.onsets.tunnel && self.pauses_on_tunnel, "tunnelling"),
+            (events.onsets.hit && self.pauses_on_hit, "a hit"),
+            (events.zone_onsets.hazard && self.pauses_on_zone, "a hazard"),
+            (
+                events.zone_onsets.trigger && self.pauses_on_zone,
+                "a trigger",
+            ),
+        ];
+        reasons
+            .into_iter()
+            .find_map(|(holds, reason)| holds.then_some(reason))
     }
 }

@@ -6,7 +6,7 @@ mod past;
 
 use bus::{Both, Buttons, Cartridge, CpuMode, Machine, Probe, StateError, Stop};
 use debugger::Debugger;
-use hitbox::{Onsets, RecentContacts, Tracker};
+use hitbox::{Onsets, RecentContacts, Tracker, ZoneOnsets};
 use symbols::Symbols;
 
 use self::hitboxes::in_force;
@@ -36,6 +36,8 @@ pub struct Events {
     pub stop: Stop,
     /// What began in the frame, if that is over and the session keeps its past.
     pub onsets: Onsets,
+    /// The same, between entities and zones.
+    pub zone_onsets: ZoneOnsets,
     /// Whether the CPU met an illegal opcode; see [`Session::lock_up`].
     pub has_locked_up: bool,
     /// What the game said with `LD D,D`.
@@ -87,12 +89,14 @@ impl Session {
             false => self.console.run(buttons, &mut probe),
         };
         let has_new_contacts = self.timeline.is_some() && !self.console.is_mid_frame();
+        let (onsets, zone_onsets) = match has_new_contacts {
+            true => self.observe_contacts(),
+            false => Default::default(),
+        };
         Events {
             stop,
-            onsets: match has_new_contacts {
-                true => self.observe_contacts(),
-                false => Onsets::default(),
-            },
+            onsets,
+            zone_onsets,
             has_locked_up: self.is_locked_up() && !was_locked,
             messages: std::mem::take(&mut self.messages.new),
         }

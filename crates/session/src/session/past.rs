@@ -1,7 +1,7 @@
 //! Going back in time, and searching the past.
 
 use bus::DOTS_PER_FRAME;
-use hitbox::{Onsets, RecentContacts};
+use hitbox::{Onsets, RecentContacts, ZoneOnsets};
 
 use super::Session;
 use crate::timeline::LastInstruction;
@@ -82,7 +82,8 @@ impl Session {
         };
         run_until(&mut replay, moment / DOTS_PER_FRAME * DOTS_PER_FRAME);
         if let Some(frame) = replay.machine().frame_number().checked_sub(1) {
-            self.contacts.observe(frame, replay.scene());
+            self.contacts
+                .observe_with(frame, replay.scene(), replay.findings());
         } else {
             self.contacts.clear();
         }
@@ -107,8 +108,10 @@ impl Session {
     }
 
     /// Lists the contacts of the frame that has just ended.
-    pub(super) fn observe_contacts(&mut self) -> Onsets {
+    pub(super) fn observe_contacts(&mut self) -> (Onsets, ZoneOnsets) {
         let frame = self.machine().frame_number().saturating_sub(1);
-        self.contacts.observe(frame, self.console.tracker.scene())
+        let tracker = &self.console.tracker;
+        self.contacts
+            .observe_with(frame, tracker.scene(), tracker.findings())
     }
 }

@@ -44,6 +44,11 @@ impl<'a> Replay<'a> {
         self.console.tracker.scene()
     }
 
+    /// What else is known about that picture.
+    pub fn findings(&self) -> &hitbox::Findings {
+        self.console.tracker.findings()
+    }
+
     /// Plays it to its end, past any break. `probe` may be told of the instruction at the very
     /// end, which does not run.
     pub fn finish(mut self, probe: &mut impl Probe) {

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use bus::{BREAK, CONTINUE, Flow};
-use overlay::{Compositor, Size, View};
+use overlay::{Compositor, Size};
 use ppu::Frame;
 use session::Session;
 
@@ -27,6 +27,9 @@ use crate::record::{Recorder, save_screenshot};
 pub fn execute(options: &Options) -> Result<()> {
     if !options.peek.is_empty() && options.report.is_none() {
         log::warn!("--peek adds to the report, and there is none; add `--report -`");
+    }
+    if options.reach && options.report.is_none() {
+        log::warn!("--reach adds to the report, and there is none; add `--report -`");
     }
     if options.overlay_goes_nowhere() {
         log::warn!(
@@ -137,15 +140,13 @@ impl<'a> Run<'a> {
         let Some(recorder) = &mut self.recorder else {
             return Ok(());
         };
-        let view = View {
-            blend_with: self.earlier.as_ref(),
-            ..game::view(session, self.options.overlay)
-        };
+        let mut marked = game::view(session, self.options.overlay, self.options.marks());
+        marked.view.blend_with = self.earlier.as_ref();
         recorder.push(
             self.compositor
-                .compose(&view, Size::scaled(self.options.scale)),
+                .compose_marked(&marked, Size::scaled(self.options.scale)),
         )?;
-        self.earlier = self.options.blend.then(|| view.picture.clone());
+        self.earlier = self.options.blend.then(|| marked.view.picture.clone());
         Ok(())
     }
 
@@ -163,10 +164,10 @@ impl<'a> Run<'a> {
         let state = state.map_or(Ok(()), |path| disk::state::save(path, session));
         let screenshot = options.screenshot.as_deref().map_or(Ok(()), |path| {
             let (view, size) = (
-                game::view(session, options.overlay),
+                game::view(session, options.overlay, options.marks()),
                 Size::scaled(options.scale),
             );
-            save_screenshot(path, self.compositor.compose(&view, size))
+            save_screenshot(path, self.compositor.compose_marked(&view, size))
         });
         let report = options.report.as_deref().map_or(Ok(()), |path| {
             let stopped = match (ending.at_breakpoint, self.has_hit) {
@@ -175,7 +176,8 @@ impl<'a> Run<'a> {
                 _ => Stopped::Frames,
             };
             let (machine, peeks) = (session.machine(), &options.peek);
-            let report = Report::new(ending.frames, stopped, machine, &self.serial, peeks);
+            let mut report = Report::new(ending.frames, stopped, machine, &self.serial, peeks);
+            report.reach = options.reach.then(|| session.tracker().reach());
             write_or_print(path, &(serde_json::to_string(&report)? + "\n"))
         });
         state.and(screenshot).and(report)

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use overlay::Overlay;
-use overlay::Palette;
+use overlay::{Mark, Marks, Overlay, Palette};
 
 use super::report::Peek;
 use crate::commands::playback::{self, Needs};
@@ -57,6 +56,16 @@ pub struct Options {
     #[arg(long, default_value_t, help_heading = PICTURES)]
     pub overlay: Overlay,
 
+    /// The marks of the game overlay [default: all but arrows and trails]
+    #[arg(
+        long,
+        value_name = "MARK,...",
+        value_delimiter = ',',
+        ignore_case = true
+    )]
+    #[arg(help_heading = PICTURES)]
+    marks: Option<Vec<Mark>>,
+
     /// Pictures are 160x144 times this
     #[arg(long, value_name = "N", default_value_t = 1, help_heading = PICTURES)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_SCALE))]
@@ -91,6 +100,10 @@ pub struct Options {
     /// Add memory to the report: hex address, decimal length; repeatable
     #[arg(long, value_name = "ADDR:LEN", help_heading = OUTPUTS)]
     pub peek: Vec<Peek>,
+
+    /// Add to the report, for each pair in the last picture, the moves that would be a hit
+    #[arg(long, help_heading = OUTPUTS)]
+    pub reach: bool,
 }
 
 impl Options {
@@ -100,9 +113,17 @@ impl Options {
         let has_pictures = self.screenshot.is_some() || self.record.is_some();
         let has_overlay = has_pictures && self.overlay != Overlay::Off;
         Needs {
-            hitboxes: has_state || has_overlay || self.until_hit || self.hitbox_log.is_some(),
+            hitboxes: has_state
+                || has_overlay
+                || self.until_hit
+                || self.reach
+                || self.hitbox_log.is_some(),
             sound: has_state || self.wav.is_some(),
         }
+    }
+
+    pub fn marks(&self) -> Marks {
+        self.marks.clone().map(Marks::from_iter).unwrap_or_default()
     }
 
     /// Whether an overlay was asked for, and nothing at all will come of the run.
@@ -155,6 +176,7 @@ mod tests {
             ("--overlay game --record r.gif", true, false),
             ("--hitbox-log l", true, false),
             ("--until-hit", true, false),
+            ("--reach", true, false),
             ("--wav w", false, true),
             ("--save-state s", true, true),
         ] {

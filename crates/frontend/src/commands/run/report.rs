@@ -67,6 +67,8 @@ pub struct Report {
     registers: Registers,
     serial: String,
     peek: BTreeMap<String, Vec<u8>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reach: Option<Vec<hitbox::Reach>>,
 }
 
 impl Report {
@@ -94,6 +96,7 @@ impl Report {
             // One character for each byte, so that binary data survives.
             serial: serial.bytes.iter().copied().map(char::from).collect(),
             peek,
+            reach: None,
         }
     }
 }

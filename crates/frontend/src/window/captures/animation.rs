@@ -5,9 +5,8 @@ use std::sync::mpsc::{self, SyncSender};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow};
-use hitbox::Scene;
-use overlay::Palette;
-use overlay::{Compositor, Overlay, Size, View};
+use hitbox::{Findings, Scene};
+use overlay::{Compositor, MarkedView, Marks, Overlay, Palette, Size, View};
 use ppu::Frame;
 
 use crate::record::Recorder;
@@ -15,12 +14,14 @@ use crate::record::Recorder;
 /// How many pictures the encoder may fall behind before the game waits for it.
 const BACKLOG: usize = 600;
 
-/// A copy of a [`View`], which is far smaller than the image that it becomes.
+/// A copy of a [`MarkedView`], which is far smaller than the image that it becomes.
 struct Shot {
     picture: Frame,
     blend_with: Option<Frame>,
     scene: Option<Scene>,
     overlay: Overlay,
+    findings: Option<Findings>,
+    marks: Marks,
 }
 
 /// An animation being recorded.
@@ -44,7 +45,8 @@ impl Animation {
                     scene: shot.scene.as_ref(),
                     overlay: shot.overlay,
                 };
-                recorder.push(compositor.compose(&view, size))?;
+                let marked = view.marked(shot.findings.as_ref(), shot.marks);
+                recorder.push(compositor.compose_marked(&marked, size))?;
             }
             recorder.finish().map(|()| path)
         });
@@ -52,12 +54,15 @@ impl Animation {
     }
 
     /// Adds a frame. False if the encoder has failed; [`finish`](Self::finish) says why.
-    pub fn push(&self, view: &View) -> bool {
+    pub fn push(&self, marked: &MarkedView) -> bool {
+        let view = marked.view;
         let shot = Shot {
             picture: view.picture.clone(),
             blend_with: view.blend_with.cloned(),
             scene: view.scene.cloned(),
             overlay: view.overlay,
+            findings: marked.findings.cloned(),
+            marks: marked.marks,
         };
         self.shots.send(shot).is_ok()
     }

@@ -5,7 +5,7 @@ mod animation;
 use std::path::Path;
 
 use anyhow::Result;
-use overlay::{Compositor, Size, View};
+use overlay::{Compositor, MarkedView, Size};
 
 use self::animation::Animation;
 use super::notices::Notices;
@@ -16,13 +16,13 @@ use crate::record::save_screenshot;
 
 /// Writes `view` to a new PNG file.
 pub fn take_screenshot(
-    view: &View,
+    view: &MarkedView,
     settings: &Settings,
     home: &Home,
     notices: &mut Notices,
 ) -> Result<()> {
     let mut compositor = Compositor::new(settings.video.palette);
-    let image = compositor.compose(view, Size::scaled(settings.capture.scale.0));
+    let image = compositor.compose_marked(view, Size::scaled(settings.capture.scale.0));
     let save = |path: &Path| save_screenshot(path, image).map(|()| path.to_owned());
     let path = outputs::try_each(&outputs::unused_places(home, "png"), notices, save)?;
     notices.explain(format!("Screenshot: {}", path.display()));
@@ -43,7 +43,7 @@ impl Captures {
     /// Finishes the animation, or starts one with `view`.
     pub fn toggle_animation(
         &mut self,
-        view: &View,
+        view: &MarkedView,
         settings: &Settings,
         home: &Home,
         notices: &mut Notices,
@@ -62,7 +62,7 @@ impl Captures {
         Ok(())
     }
 
-    pub fn add_to_animation(&mut self, view: &View, notices: &mut Notices) {
+    pub fn add_to_animation(&mut self, view: &MarkedView, notices: &mut Notices) {
         if self.animation.as_ref().is_some_and(|it| !it.push(view)) {
             self.finish_animation(notices);
         }

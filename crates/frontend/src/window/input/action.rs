@@ -1,5 +1,6 @@
 //! Everything that a key, a pad or a menu can ask for, with its default bindings.
 
+use overlay::Mark;
 use serde::{Deserialize, Serialize};
 
 /// Declares [`Action`] from one table, so that an action cannot lack a label or its bindings.
@@ -51,6 +52,15 @@ actions! {
     SlowMotion       "Slow motion"             ["S"]                        [];
     PauseOnHit       "Pause on hit"            ["B"]                        [];
     PauseOnTunnel    "Pause on tunnelling"     ["T"]                        [];
+    PauseOnZone      "Pause on a trigger or hazard" ["Shift+B"]             [];
+    Legend           "What the marks mean"     ["K"]                        [];
+    Zones            "Zones"                   ["W"]                        [];
+    Touches          "Touches of zones"        []                           [];
+    Rebounds         "Rebounds"                []                           [];
+    Arrows           "Velocity arrows"         ["V"]                        [];
+    Trails           "Trails"                  ["Shift+V"]                  [];
+    Guesses          "Guessed boxes"           []                           [];
+    Names            "Names"                   []                           [];
     Contacts         "Recent contacts"         ["C"]                        [];
     Inspector        "Inspector"               ["I"]                        [];
     StepInto         "Step into"               ["F6"]                       [];
@@ -97,6 +107,22 @@ impl Action {
             Slot0, Slot1, Slot2, Slot3, Slot4, Slot5, Slot6, Slot7, Slot8, Slot9,
         ]
     };
+
+    /// The actions that switch a mark of the overlay.
+    pub const MARKS: [(Self, Mark); 7] = [
+        (Self::Zones, Mark::Zones),
+        (Self::Touches, Mark::Touches),
+        (Self::Rebounds, Mark::Rebounds),
+        (Self::Arrows, Mark::Arrows),
+        (Self::Trails, Mark::Trails),
+        (Self::Guesses, Mark::Guesses),
+        (Self::Names, Mark::Names),
+    ];
+
+    /// The mark that it switches.
+    pub fn mark(self) -> Option<Mark> {
+        Self::MARKS.iter().find(|it| it.0 == self).map(|it| it.1)
+    }
 
     /// The console's button that it stands for.
     pub fn button(self) -> Option<bus::Buttons> {

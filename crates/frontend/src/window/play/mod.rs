@@ -16,7 +16,7 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 use bus::{Buttons, Frame, Machine};
-use overlay::{Overlay, View};
+use overlay::{MarkedView, Marks, Overlay};
 use session::{Command, Events, Session};
 
 use self::autosave::Autosave;
@@ -97,12 +97,11 @@ impl Play {
     }
 
     /// What there is to see. With `blend`, the last two pictures are mixed.
-    pub fn view(&self, overlay: Overlay, blend: bool) -> View<'_> {
+    pub fn view(&self, overlay: Overlay, marks: Marks, blend: bool) -> MarkedView<'_> {
         let previous = self.previous_picture.as_ref().filter(|_| blend);
-        View {
-            blend_with: previous.map(|(_, picture)| picture),
-            ..game::view(&self.game.session, overlay)
-        }
+        let mut marked = game::view(&self.game.session, overlay, marks);
+        marked.view.blend_with = previous.map(|(_, picture)| picture);
+        marked
     }
 
     /// Runs one frame, or the rest of one.

@@ -26,6 +26,8 @@ impl Player {
             Action::SlowMotion => self.transport.is_slow,
             Action::PauseOnHit => self.transport.pauses_on_hit,
             Action::PauseOnTunnel => self.transport.pauses_on_tunnel,
+            Action::PauseOnZone => self.transport.pauses_on_zone,
+            Action::Legend => self.dialogs.contains(&Dialog::Legend),
             Action::Contacts => self.shows_contacts,
             Action::Inspector => self.is_inspecting(),
             Action::Watch => self.play.is_watching(),
@@ -35,7 +37,7 @@ impl Player {
             Action::Mute => self.settings.sound.muted,
             Action::Keys => self.dialogs.contains(&Dialog::Keys),
             Action::Settings => self.dialogs.contains(&Dialog::Settings),
-            _ => false,
+            _ => action.mark().is_some_and(|mark| self.marks.has(mark)),
         }
     }
 
@@ -52,6 +54,7 @@ impl Player {
             Action::SlowMotion => self.transport.is_slow = turns_on,
             Action::PauseOnHit => self.transport.pauses_on_hit = turns_on,
             Action::PauseOnTunnel => self.transport.pauses_on_tunnel = turns_on,
+            Action::PauseOnZone => self.transport.pauses_on_zone = turns_on,
 
             Action::Overlay => {
                 self.overlay = self.overlay.next();
@@ -81,6 +84,7 @@ impl Player {
             Action::VolumeDown => self.change_volume(-VOLUME_STEP),
             Action::VolumeUp => self.change_volume(VOLUME_STEP),
 
+            Action::Legend => self.show_dialog(Dialog::Legend, turns_on),
             Action::Keys => self.show_dialog(Dialog::Keys, turns_on),
             Action::Settings => self.show_dialog(Dialog::Settings, turns_on),
             Action::Open => self.show_dialog(Dialog::ChooseRom, true),
@@ -88,6 +92,8 @@ impl Player {
             _ => {
                 if let Some(slot) = Action::SLOTS.iter().position(|&it| it == action) {
                     play.choose_slot(slot, notices);
+                } else if let Some(mark) = action.mark() {
+                    self.marks.set(mark, turns_on);
                 }
             }
         }
@@ -103,9 +109,10 @@ impl Player {
         use Action::*;
         match action {
             Pause => !self.settings.video.has_fixed_menu(),
+            _ if action.mark().is_some() => true,
             _ => matches!(
                 action,
-                SlowMotion | PauseOnHit | PauseOnTunnel | Mute | Watch
+                SlowMotion | PauseOnHit | PauseOnTunnel | PauseOnZone | Mute | Watch
             ),
         }
     }
@@ -140,7 +147,7 @@ impl Player {
 
     fn capture(&mut self, action: Action) -> Result<()> {
         let (play, settings, notices) = (&self.play, &self.settings, &mut self.notices);
-        let view = play.view(self.overlay, settings.video.frame_blending);
+        let view = play.view(self.overlay, self.marks, settings.video.frame_blending);
         match action {
             Action::Screenshot => take_screenshot(&view, settings, &play.home, notices),
             _ => (self.captures).toggle_animation(&view, settings, &play.home, notices),

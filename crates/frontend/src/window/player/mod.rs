@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use inspector::Request;
-use overlay::{Overlay, View};
+use overlay::{MarkedView, Marks, Overlay};
 use sdl2::event::Event;
 
 use super::captures::Captures;
@@ -31,6 +31,9 @@ pub struct Player {
     pub settings: Settings,
     pub notices: Notices,
     pub overlay: Overlay,
+    pub marks: Marks,
+    /// The game whose unused profiles have been pointed out, by its ROM's checksum.
+    explained: Option<u32>,
     pub dialogs: BTreeSet<Dialog>,
     pub shows_contacts: bool,
     pub is_quitting: bool,
@@ -56,6 +59,8 @@ impl Player {
             settings,
             notices,
             overlay: options.overlay.unwrap_or(first_overlay),
+            marks: Marks::default(),
+            explained: None,
             dialogs: BTreeSet::new(),
             shows_contacts: false,
             is_quitting: false,
@@ -138,10 +143,10 @@ impl Player {
     }
 
     /// What there is to see.
-    pub fn view(&self) -> View<'_> {
+    pub fn view(&self) -> MarkedView<'_> {
         // Fast-forward skips pictures, and could skip every one that has a flickering sprite.
         let blend = self.settings.video.frame_blending || matches!(self.motion(), Motion::Fast(_));
-        self.play.view(self.overlay, blend)
+        self.play.view(self.overlay, self.marks, blend)
     }
 
     /// Plays another ROM. If it cannot be used, that is reported and this one goes on.

@@ -45,15 +45,28 @@ impl Player {
         if self.play.frame() != frame {
             let view = self
                 .play
-                .view(self.overlay, self.settings.video.frame_blending);
+                .view(self.overlay, self.marks, self.settings.video.frame_blending);
             self.captures.add_to_animation(&view, &mut self.notices);
+            self.explain_unused_profiles();
         }
-        if let Some(reason) = self.transport.reason_to_pause(events.onsets) {
+        if let Some(reason) = self.transport.reason_to_pause(&events) {
             self.pause();
             self.notices
                 .tell(format!("Paused: {reason} in frame {frame}"));
         } else if events.stop == Stop::Probe {
             self.pause();
+        }
+    }
+
+    /// Once for each game, when the overlay is on and has had time to show something.
+    fn explain_unused_profiles(&mut self) {
+        const HALF_A_MINUTE: u64 = 1800;
+        let rom = self.play.game.session.machine().cartridge().rom_crc();
+        let is_due = self.overlay == overlay::Overlay::Game && self.play.frame() >= HALF_A_MINUTE;
+        if is_due && self.explained.replace(rom) != Some(rom) {
+            for warning in self.play.game.unused_profiles() {
+                self.notices.warn(warning);
+            }
         }
     }
 

@@ -89,7 +89,7 @@ impl Rig {
     /// The machine's whole state, and the picture with its overlay.
     fn moment(&self) -> (Vec<u8>, Vec<u8>) {
         let mut compositor = Compositor::new(Palette::GREY);
-        let image = compositor.compose(&self.player.view(), Size::scaled(2));
+        let image = compositor.compose_marked(&self.player.view(), Size::scaled(2));
         (
             self.player.play.game.session.machine().save_state(&[]),
             image.rgba().to_vec(),

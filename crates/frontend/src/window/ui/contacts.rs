@@ -10,8 +10,12 @@ use crate::window::input::Action;
 /// The panel beside the picture.
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.heading("Recent contacts");
-    ui.horizontal(|ui| {
-        for action in [Action::PauseOnHit, Action::PauseOnTunnel] {
+    ui.horizontal_wrapped(|ui| {
+        for action in [
+            Action::PauseOnHit,
+            Action::PauseOnTunnel,
+            Action::PauseOnZone,
+        ] {
             if ui
                 .checkbox(&mut desk.player.is_on(action), action.label())
                 .clicked()

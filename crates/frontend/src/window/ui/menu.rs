@@ -47,7 +47,11 @@ fn menus(ui: &mut Ui, desk: &mut Desk) {
     });
     ui.menu_button("Overlay", |ui| {
         overlays(ui, desk);
-        let stops = [PauseOnHit, PauseOnTunnel];
+        ui.separator();
+        let marks = Action::MARKS.map(|(action, _)| action);
+        ui.menu_button("Marks", |ui| items(ui, desk, &[&marks]));
+        items(ui, desk, &[&[Legend]]);
+        let stops = [PauseOnHit, PauseOnTunnel, PauseOnZone];
         items(
             ui,
             desk,
@@ -123,9 +127,15 @@ fn age(time: SystemTime) -> String {
 }
 
 fn overlays(ui: &mut Ui, desk: &mut Desk) {
+    let is_guessing = desk.player.play.game.session.scene().profile.is_none();
+    let boxes = if is_guessing {
+        "Guessed hitboxes"
+    } else {
+        "The game's hitboxes"
+    };
     for (overlay, label) in [
         (Overlay::Off, "Off"),
-        (Overlay::Game, "The game's hitboxes"),
+        (Overlay::Game, boxes),
         (Overlay::Sprites, "Hardware sprites"),
     ] {
         let is_next = desk.player.overlay.next() == overlay;

@@ -7,6 +7,7 @@ mod dialog;
 mod hover;
 mod inspector;
 mod keys;
+mod legend;
 mod menu;
 mod open;
 mod quit;
@@ -52,6 +53,7 @@ pub struct Interface {
     settings_path: Option<PathBuf>,
     inspector: InspectorPane,
     chooser: Option<Chooser>,
+    legend: legend::Samples,
     wants_pointer: bool,
 }
 
@@ -71,6 +73,7 @@ impl Interface {
             settings_path: settings_path.map(Path::to_owned),
             inspector: InspectorPane::default(),
             chooser: None,
+            legend: legend::Samples::default(),
             wants_pointer: true,
         }
     }
@@ -115,6 +118,7 @@ impl Interface {
         });
 
         keys::show(context, desk);
+        legend::show(context, desk, &mut self.legend);
         settings::show(context, desk, self.settings_path.as_deref());
         open::show(context, desk, &mut self.chooser);
         quit::show(context, desk);
