@@ -75,7 +75,12 @@ impl Painter<'_> {
         };
         for ways in subject.tunnels() {
             add(
-                "tunnel".into(),
+                if subject.involves_guess(ways.map(|way| way.entity)) {
+                    "tunnel?"
+                } else {
+                    "tunnel"
+                }
+                .into(),
                 Rect::around(ways.map(|way| way.from.union(way.to))),
                 FAULT,
             );
@@ -90,7 +95,10 @@ impl Painter<'_> {
             let boxes = scene
                 .bounds_of(&scene.entities[index])
                 .filter(|_| !subject.shows_objects);
-            Rect::around(scene.art_of(index).map(Rect::of_object).chain(boxes))
+            let art = scene.art_of(index).map(Rect::of_object);
+            boxes
+                .filter(|_| subject.is_guess(index))
+                .or_else(|| Rect::around(art.chain(boxes)))
         };
         // At the game's own resolution, numbers would bury the picture.
         let rebounds = if self.style.scale > 1 { rebounds } else { &[] };

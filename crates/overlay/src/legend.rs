@@ -100,13 +100,13 @@ pub fn legend() -> Vec<LegendItem> {
             Some(Mark::Rebounds),
             "The move before a hit (grey) and after it (yellow). Its name gives both as x,y in pixels a tick.",
             |it| {
-                it.rebound(Rect::new(8, 7, 9, 8), Point::new(2, 1), Point::new(2, -1));
+                it.rebound(Rect::new(8, 7, 9, 8), Point::new(3, 2), Point::new(3, -2));
             },
         ),
         (
             Some(Mark::Arrows),
-            "Velocity: where four more ticks would take it.",
-            |it| it.velocity(Rect::new(2, 4, 3, 5), Point::new(3, 0), entity_ink(0)),
+            "Velocity: the longer, the faster.",
+            |it| it.velocity(Rect::new(2, 4, 3, 5), Point::new(4, 0), entity_ink(0)),
         ),
         (
             Some(Mark::Trails),

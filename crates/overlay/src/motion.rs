@@ -7,10 +7,10 @@ use super::marks::Mark;
 use super::painter::{Painter, Subject};
 use super::style::{HIT, MUTED, entity_ink};
 
-/// An arrow is as long as this many ticks' moves.
-const TICKS_AHEAD: i32 = 4;
+/// An arrow reaches out of its entity by this many ticks' moves.
+const TICKS_AHEAD: i32 = 2;
 /// In game pixels. A longer arrow keeps its direction.
-const LONGEST_ARROW: i32 = 40;
+const LONGEST_ARROW: i32 = 24;
 /// For how many pictures a hit's rebounds stay on show.
 const REBOUND_PICTURES: u8 = 20;
 /// Of how many hits, the latest first.
@@ -100,27 +100,33 @@ impl Painter<'_> {
         }
     }
 
-    /// An arrow out of the middle of `body`.
+    /// An arrow out of `body`.
     pub fn velocity(&mut self, body: Rect, step: Point, ink: Ink) {
-        if step != Point::default() {
-            let middle = self.style.area_of(body).centre();
-            self.arrow(middle, middle + self.length_of(step), ink);
+        if let Some([edge, tip]) = self.ray(body, step) {
+            self.arrow(edge, tip, ink);
         }
     }
 
-    /// An arrow into the middle of `body`, and one out of it.
+    /// An arrow into `body`, and one out of it.
     pub fn rebound(&mut self, body: Rect, before: Point, after: Point) {
-        if before != Point::default() {
-            let middle = self.style.area_of(body).centre();
-            self.arrow(middle - self.length_of(before), middle, MUTED);
+        if let Some([edge, tail]) = self.ray(body, Point::default() - before) {
+            self.arrow(tail, edge, MUTED);
         }
         self.velocity(body, after, HIT);
     }
 
-    fn length_of(&self, step: Point) -> Point {
-        let length = (step.reach() * TICKS_AHEAD).min(LONGEST_ARROW) * self.style.scale;
-        let along =
-            |part: i32| (i64::from(part) * i64::from(length) / i64::from(step.reach())) as i32;
-        Point::new(along(step.x), along(step.y))
+    /// Where a line from the middle of `body` along `step` leaves it, and where it ends.
+    fn ray(&self, body: Rect, step: Point) -> Option<[Point; 2]> {
+        /// In game pixels, so that even the slowest has room for its head.
+        const SHORTEST: i32 = 2;
+        let (area, reach) = (self.style.area_of(body), step.reach());
+        let length = (SHORTEST + reach * TICKS_AHEAD).min(LONGEST_ARROW) * self.style.scale;
+        let [x, y] = [step.x, step.y].map(|part| f64::from(part) / f64::from(reach));
+        let inside =
+            (f64::from(area.width()) / x.abs()).min(f64::from(area.height()) / y.abs()) / 2.0;
+        let at = |distance: f64| {
+            area.centre() + Point::new((x * distance) as i32, (y * distance) as i32)
+        };
+        (reach > 0).then(|| [at(inside), at(inside + f64::from(length))])
     }
 }

@@ -83,7 +83,7 @@ fn a_limit_is_a_wall_beside_the_boxes_with_a_gap() {
     );
     assert_eq!(
         zones(&mut rig),
-        [[0, 0, 7, 39], [0, 58, 7, 143], [0, 108, 159, 115]]
+        [[0, 0, 7, 39], [0, 58, 7, 143], [0, 108, 159, 143]]
     );
     assert_eq!(
         walk(&mut rig, &[(9, 20), (8, 20), (8, 45), (8, 46), (2, 46)]),

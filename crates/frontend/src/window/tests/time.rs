@@ -160,9 +160,9 @@ fn an_illegal_opcode_locks_only_the_games_cpu_and_says_where() {
 fn blending_mixes_in_the_picture_before() {
     let mut rig = Rig::arena();
     rig.hold(Scancode::Right, 200);
-    let before = rig.player.view().picture.clone();
+    let before = rig.player.view().view.picture.clone();
     rig.run(1);
-    assert!(rig.player.view().blend_with.is_none());
+    assert!(rig.player.view().view.blend_with.is_none());
     rig.player.settings.video.frame_blending = true;
-    assert!(rig.player.view().blend_with == Some(&before));
+    assert!(rig.player.view().view.blend_with == Some(&before));
 }

@@ -17,7 +17,7 @@ use crate::{Findings, Point, Rect, Side, Zone, ZoneKind};
 
 /// The picture, and as much of the level around it as is listed.
 const SURROUNDINGS: Rect = Rect::new(-16, -16, Rect::SCREEN.x2 + 16, Rect::SCREEN.y2 + 16);
-/// A limit has no thickness, so its wall is given that of a tile.
+/// A limit's wall goes to the edge of the picture, and is at least this thick.
 const WALL: i32 = 8;
 
 /// Lays out one picture after another in the same memory.
@@ -197,16 +197,11 @@ impl Level<'_> {
         let body = sensor.or_else(fixed).or_else(read).unwrap_or_default();
         for (side, at, gap) in self.limits(zone, limit) {
             let (body, screen) = (side.turn_rect(body), side.turn_rect(Rect::SCREEN));
-            let x1 = if side.is_low() {
-                at + body.x1 - WALL
-            } else {
-                at + body.x2 + 1
+            let (x1, x2) = match side.is_low() {
+                true => (screen.x1.min(at + body.x1 - WALL), at + body.x1 - 1),
+                false => (at + body.x2 + 1, screen.x2.max(at + body.x2 + WALL)),
             };
-            let wall = Rect {
-                x1,
-                x2: x1 + WALL - 1,
-                ..screen
-            };
+            let wall = Rect { x1, x2, ..screen };
             let parts = match gap {
                 Some([first, last]) => [
                     Some(Rect {
