@@ -23,3 +23,19 @@ jobs:
           path: ~/.cache/pocketbox/test-roms
           key: test-roms-${{ hashFiles('test-roms/files/*') }}
       - run: scripts/test
+
+  # These systems are compiled for, tests included. The tests need Linux.
+  compile:
+    strategy:
+      matrix:
+        system: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - if: runner.os == 'macOS'
+        run: brew install sdl2 pkgconf
+      - run: rustup toolchain install 1.95 --profile minimal --component clippy
+      - run: cargo +1.95 clippy --workspace --all-targets --locked -- -D warnings
+      - if: runner.os == 'macOS'
+        run: cargo +1.95 run --locked -p pocketbox -- run --frames 60 --report -

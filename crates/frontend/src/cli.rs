@@ -10,6 +10,7 @@ use clap_complete::Shell;
 use log::Level;
 
 use crate::commands::{audit, bench, info, print, run, starter};
+use crate::disk::escaped;
 use crate::game;
 use crate::window::{self, PlayOptions};
 
@@ -59,16 +60,31 @@ enum Command {
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
     // Wrong usage exits here, with status 2.
-    let arguments = Arguments::try_parse().unwrap_or_else(|error| with_better_tip(error).exit());
+    let arguments =
+        Arguments::try_parse().unwrap_or_else(|error| with_escapes(with_better_tip(error)).exit());
     start_logging();
     match dispatch(arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             // Not through the log, which can be silenced; and `eprintln` panics on a closed pipe.
-            writeln!(io::stderr(), "error: {error:#}").ok();
+            writeln!(io::stderr(), "error: {}", escaped(format!("{error:#}"))).ok();
             ExitCode::FAILURE
         }
     }
+}
+
+/// An argument that the error repeats must not take over the terminal.
+fn with_escapes(mut error: clap::Error) -> clap::Error {
+    use ContextKind::{InvalidArg, InvalidSubcommand, InvalidValue, Suggested};
+    for kind in [InvalidArg, InvalidSubcommand, InvalidValue] {
+        if let Some(ContextValue::String(typed)) = error.get(kind)
+            && typed.contains(char::is_control)
+        {
+            error.insert(kind, ContextValue::String(escaped(typed)));
+            error.remove(Suggested);
+        }
+    }
+    error
 }
 
 /// Points to the command that has an option, when that was given to another or to the window.
@@ -123,9 +139,16 @@ fn start_logging() {
     let filter = default_log_filter();
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or(filter))
         .format(|out, record| match record.level() {
-            _ if record.target() == game::MESSAGES => writeln!(out, "game: {}", record.args()),
-            Level::Warn => writeln!(out, "warning: {}", record.args()),
-            level => writeln!(out, "{}: {}", level.as_str().to_lowercase(), record.args()),
+            _ if record.target() == game::MESSAGES => {
+                writeln!(out, "game: {}", escaped(record.args()))
+            }
+            Level::Warn => writeln!(out, "warning: {}", escaped(record.args())),
+            level => writeln!(
+                out,
+                "{}: {}",
+                level.as_str().to_lowercase(),
+                escaped(record.args())
+            ),
         })
         .init();
 }

@@ -79,7 +79,7 @@ fn board(cartridge: &Cartridge) -> String {
         (header.has_rumble, " + rumble"),
     ];
     let parts = parts.map(|(is_there, part)| if is_there { part } else { "" });
-    let (mapper, code) = (cartridge.mapper(), header.type_code);
+    let (mapper, code) = (cartridge.mapper_name(), header.type_code);
     format!("{mapper}{} (cartridge type ${code:02X})", parts.concat())
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::playback::{self, Needs, Playback};
 use super::{as_file, print};
-use crate::disk::profile;
+use crate::disk::{escaped, profile};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,7 +38,7 @@ pub fn execute(options: &Options) -> Result<()> {
     match as_file(options.output.as_deref().or(beside_rom.as_deref())) {
         Some(path) => {
             profile::write_new(path, &game.starter_profile())?;
-            print(format!("wrote {}\n", path.display()))
+            print(escaped(format!("wrote {}\n", path.display())))
         }
         None => print(game.starter_profile()),
     }

@@ -113,10 +113,10 @@ fn assess(
     index: usize,
     path: &Path,
 ) -> Option<(Merit, String)> {
-    let name = printable(archive.name_for_index(index)?);
+    let name = name_of(archive, index)?;
     // macOS stores each file's attributes under the file's own extension.
     let is_decoy = |part: &str| part == "__MACOSX" || part.starts_with("._");
-    if name.ends_with('/') || name.split(['/', '\\']).any(is_decoy) {
+    if name.ends_with('/') || name.split('/').any(is_decoy) {
         return None;
     }
     // An entry that cannot be read may still be chosen by name, and then reports why.
@@ -135,6 +135,17 @@ fn assess(
     };
     let is_rom = merit.has_logo || merit.named_as_rom && !is_zip(&header);
     is_rom.then_some((merit, name))
+}
+
+/// An entry's name, with `/` between its folders as Windows' tools do not always put it.
+fn name_of(archive: &mut ZipArchive<impl Read + Seek>, index: usize) -> Option<String> {
+    let stated = archive.name_for_index(index)?.to_owned();
+    // Linux's `zip` writes UTF-8 without saying so.
+    let raw = archive
+        .by_index_raw(index)
+        .map(|entry| entry.name_raw().to_vec());
+    let name = raw.ok().and_then(|raw| String::from_utf8(raw).ok());
+    Some(printable(&name.unwrap_or(stated)).replace('\\', "/"))
 }
 
 fn read_header(archive: &mut ZipArchive<impl Read + Seek>, index: usize) -> ZipResult<Vec<u8>> {

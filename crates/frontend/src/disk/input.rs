@@ -1,14 +1,13 @@
 //! Input files: on each line, a frame and the buttons held from then on.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use bus::Buttons;
 
-use super::read::{Reader, cannot_read};
-use super::{MIB, cannot_write, create, printable};
+use super::{MIB, cannot_write, create, printable, read_loose_text};
 
 const MAX_FILE_SIZE: u64 = 64 * MIB;
 const MAX_LINE_LENGTH: usize = 64 << 10;
@@ -30,10 +29,7 @@ pub struct InputScript {
 impl InputScript {
     /// Reads a file. A mistake is reported with its line.
     pub fn read(path: &Path) -> Result<Self> {
-        let reader = Reader::open(path)
-            .and_then(|reader| reader.limited(MAX_FILE_SIZE))
-            .with_context(|| cannot_read(path))?;
-        Self::parse(BufReader::new(reader), path)
+        Self::parse(&read_loose_text(path, MAX_FILE_SIZE)?, path)
     }
 
     /// The buttons held during `frame`.
@@ -42,31 +38,21 @@ impl InputScript {
         self.buttons[..begun].last().copied().unwrap_or_default()
     }
 
-    fn parse(mut reader: impl BufRead, path: &Path) -> Result<Self> {
+    fn parse(text: &str, path: &Path) -> Result<Self> {
         let mut script = Self::default();
-        let mut line = Vec::new();
-        for number in 1u64.. {
-            line.clear();
-            let length = std::io::Read::take(&mut reader, MAX_LINE_LENGTH as u64 + 1)
-                .read_until(b'\n', &mut line)
-                .with_context(|| cannot_read(path))?;
-            if length == 0 {
-                break;
-            }
-            script
-                .add_line(&line)
-                .with_context(|| format!("{}:{number}", path.display()))?;
+        for (number, line) in (1u64..).zip(text.lines()) {
+            let added = script.add_line(line);
+            added.with_context(|| format!("{}:{number}", path.display()))?;
         }
         Ok(script)
     }
 
-    fn add_line(&mut self, line: &[u8]) -> Result<()> {
+    fn add_line(&mut self, line: &str) -> Result<()> {
         ensure!(
             line.len() <= MAX_LINE_LENGTH,
             "the line is longer than the limit of {MAX_LINE_LENGTH} bytes"
         );
-        ensure!(!line.contains(&0), "not UTF-8 text");
-        let line = String::from_utf8_lossy(line);
+        // Files that are joined together each bring their byte order mark.
         let line = line.trim_start_matches('\u{FEFF}');
         let (line, comment) = line.split_once('#').unwrap_or((line, ""));
         let line = line.trim();
@@ -90,7 +76,8 @@ impl InputScript {
 }
 
 fn check_version(comment: &str) -> Result<()> {
-    let stated = comment.trim().strip_prefix(VERSION_PREFIX);
+    let comment = comment.trim().to_ascii_lowercase();
+    let stated = comment.strip_prefix(VERSION_PREFIX);
     match stated.and_then(|version| version.parse::<u64>().ok()) {
         Some(version) if version > VERSION => {
             bail!("input format {version} needs a newer Pocketbox; this one reads {VERSION}")
@@ -179,7 +166,10 @@ mod tests {
     use super::*;
 
     fn parse(text: impl AsRef<[u8]>) -> Result<InputScript, String> {
-        InputScript::parse(text.as_ref(), Path::new("f")).map_err(|error| format!("{error:#}"))
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        let name = file.path().display().to_string();
+        InputScript::read(file.path()).map_err(|error| format!("{error:#}").replace(&name, "f"))
     }
 
     #[test]
@@ -195,7 +185,9 @@ mod tests {
     #[test]
     fn windows_files_capitals_and_spaces_make_no_difference() {
         let odd = parse(b"\xEF\xBB\xBF  5\tUp + B\r\n\r\n# caf\xE9\r\n6 -");
-        assert_eq!(odd.unwrap(), parse("5 up+b\n6 -\n").unwrap());
+        let clean = parse("5 up+b\n6 -\n");
+        assert_eq!(odd, clean);
+        assert_eq!(parse("# moves\r5 up+b\r6 -\r"), clean);
     }
 
     #[test]

@@ -18,16 +18,13 @@ mod replacement;
 pub mod rom;
 pub mod state;
 pub mod symbols;
+mod text;
 mod write;
 
 pub use overlap::refuse_overlap;
-pub use read::{read_bytes, read_text};
+pub use read::read_bytes;
+pub use text::{escaped, printable, read_loose_text, read_text};
 pub use write::{Draft, cannot_write, check_writable, create, write_atomically};
 
 /// Bytes in a mebibyte, the unit of the limits on files.
 pub const MIB: u64 = 1 << 20;
-
-/// Text from a file, made safe to show: control characters could take over a terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{FFFD}")
-}

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use assets::BuiltInProfile;
 use hitbox::Profile;
 
-use super::{cannot_write, read_bytes, write_atomically};
+use super::{cannot_write, read_text, write_atomically};
 
 /// The extension of a profile, beside a ROM or in the user's folder.
 pub const EXTENSION: &str = "toml";
@@ -21,8 +21,8 @@ pub struct Located {
 
 /// Reads a profile. A mistake is reported with its file, line and key.
 pub fn read(path: &Path) -> Result<Located> {
-    let bytes = read_bytes(path, Profile::MAX_BYTES as u64)?;
-    let profile = Profile::parse(&bytes).with_context(|| path.display().to_string())?;
+    let text = read_text(path, Profile::MAX_BYTES as u64)?;
+    let profile = Profile::parse(text.as_bytes()).with_context(|| path.display().to_string())?;
     let path = Some(path.to_owned());
     Ok(Located { profile, path })
 }
@@ -30,7 +30,7 @@ pub fn read(path: &Path) -> Result<Located> {
 /// What `--profile` means: a built-in name, a file, or a name in the user's `folder`.
 pub fn named(name: &Path, folder: Option<&Path>) -> Result<Located> {
     let mut built_in = assets::PROFILES.iter();
-    if let Some(entry) = built_in.find(|entry| name.as_os_str() == entry.name) {
+    if let Some(entry) = built_in.find(|entry| name.as_os_str().eq_ignore_ascii_case(entry.name)) {
         return parse_built_in(entry);
     }
     let in_folder = folder.map(|folder| folder.join(name).with_added_extension(EXTENSION));
@@ -64,7 +64,11 @@ fn parse_built_in(entry: &BuiltInProfile) -> Result<Located> {
 pub fn list(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|end| end == EXTENSION) && path.is_file());
+    paths.retain(|path| {
+        path.extension()
+            .is_some_and(|end| end.eq_ignore_ascii_case(EXTENSION))
+            && path.is_file()
+    });
     paths.sort();
     paths
 }

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
 use super::MIB;
 
@@ -20,16 +20,6 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     Reader::open(path)
         .and_then(|reader| reader.limited(limit)?.into_bytes())
         .with_context(|| cannot_read(path))
-}
-
-/// The whole of a UTF-8 file that has at most `limit` bytes, without its byte order mark.
-pub fn read_text(path: &Path, limit: u64) -> Result<String> {
-    let bytes = read_bytes(path, limit)?;
-    let text = str::from_utf8(&bytes).map_err(|error| {
-        let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n');
-        anyhow!("{}:{}: not UTF-8 text", path.display(), line.count())
-    })?;
-    Ok(text.trim_start_matches('\u{FEFF}').to_owned())
 }
 
 pub(super) fn cannot_read(path: &Path) -> String {
@@ -172,15 +162,5 @@ mod tests {
         let read = |length| Limited::new(io::repeat(7).take(length), 100).into_bytes();
         assert_eq!(read(100).unwrap(), [7; 100]);
         assert_eq!(read(101).unwrap_err().kind(), ErrorKind::FileTooLarge);
-    }
-
-    #[test]
-    fn text_loses_its_byte_order_mark_and_bad_text_gives_its_line() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        fs::write(&file, "\u{FEFF}a\r\n").unwrap();
-        assert_eq!(read_text(file.path(), MIB).unwrap(), "a\r\n");
-        fs::write(&file, b"a\nb\n\xFF").unwrap();
-        let error = read_text(file.path(), MIB).unwrap_err().to_string();
-        assert!(error.ends_with(":3: not UTF-8 text"), "{error}");
     }
 }

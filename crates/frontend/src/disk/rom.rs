@@ -41,11 +41,10 @@ impl Rom {
 
     fn new(cartridge: Cartridge, path: &Path) -> Self {
         let file_name = || printable(&path.file_stem().unwrap_or_default().to_string_lossy());
-        let oddities = cartridge.oddities().iter().map(ToString::to_string);
         Self {
             name: cartridge.header().title.clone().unwrap_or_else(file_name),
             entry: None,
-            oddities: oddities.collect(),
+            oddities: cartridge.warnings(),
             cartridge,
         }
     }

@@ -68,7 +68,8 @@ impl Search {
         let own_name = own.as_deref().and_then(Path::file_name);
         let folder = sources.profile_folder.as_deref();
         for path in folder.map(profile::list).unwrap_or_default() {
-            if path.file_name() == own_name {
+            let names = path.file_name().zip(own_name);
+            if names.is_some_and(|(name, own)| name.eq_ignore_ascii_case(own)) {
                 self.add_own(&path);
             } else {
                 self.add_if_it_fits(&path, cartridge);

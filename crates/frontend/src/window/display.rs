@@ -7,6 +7,7 @@ use egui::{Rect, Vec2, vec2};
 use egui_sdl2::EguiCanvas;
 use overlay::{Image, Overlay, Size};
 use sdl2::event::Event;
+use sdl2::keyboard::{Keycode, Scancode};
 use sdl2::pixels::{Color, PixelFormatEnum};
 use sdl2::render::{Texture, WindowCanvas};
 use sdl2::video::{FullscreenType, WindowPos};
@@ -41,6 +42,8 @@ pub struct Display {
     /// The window's units to a point, where the system leaves dense displays to the program.
     density: f32,
     is_fullscreen: bool,
+    /// How much smaller than its shape the window is, to fit on the desktop.
+    shortfall: Vec2,
 }
 
 impl Display {
@@ -79,6 +82,7 @@ impl Display {
             shape,
             density,
             is_fullscreen: false,
+            shortfall: Vec2::ZERO,
         })
     }
 
@@ -103,7 +107,7 @@ impl Display {
             let ratio = egui_sdl2::state::native_pixels_per_point(self.canvas.window());
             [*x, *y] = [*x, *y].map(|units| (units as f32 * ratio) as i32);
         }
-        let _ = self.egui.on_event(&self.canvas, &event);
+        let _ = self.egui.on_event(&self.canvas, &with_known_key(event));
     }
 
     /// Brings the window into line with the settings.
@@ -208,24 +212,69 @@ impl Display {
         }
         let (width, height) = window.size();
         let room = match shape.scale == before.scale {
-            true => vec2(width as f32, height as f32) - before.margins * zoom,
+            true => vec2(width as f32, height as f32) + self.shortfall - before.margins * zoom,
             false => SCREEN * shape.scale as f32 * self.density,
         };
-        let size = (room + shape.margins * zoom).max(SCREEN);
-        window.set_size(size.x as u32, size.y as u32)?;
-
-        let desktop = window
-            .display_index()
-            .and_then(|index| window.subsystem().display_usable_bounds(index));
+        let wanted = (room + shape.margins * zoom).max(SCREEN);
+        let index = window.display_index();
+        let desktop = index.and_then(|index| window.subsystem().display_usable_bounds(index));
         let (x, y) = window.position();
-        if let Some(desktop) = desktop
-            .ok()
-            .filter(|desktop| x + size.x as i32 > desktop.right())
-        {
-            let x = (desktop.right() - size.x as i32).max(desktop.left());
-            window.set_position(WindowPos::Positioned(x), WindowPos::Positioned(y));
+        let mut place = sdl2::rect::Rect::new(x, y, wanted.x as u32, wanted.y as u32);
+        if let Ok(desktop) = desktop {
+            place = kept_within(place, desktop);
+        }
+        self.shortfall = wanted.floor() - vec2(place.width() as f32, place.height() as f32);
+        window.set_size(place.width(), place.height())?;
+        if (place.x(), place.y()) != (x, y) {
+            window.set_position(
+                WindowPos::Positioned(place.x()),
+                WindowPos::Positioned(place.y()),
+            );
         }
         Ok(())
+    }
+}
+
+/// `place`, made no larger than `desktop`, and moved back from its right and bottom edges.
+fn kept_within(mut place: sdl2::rect::Rect, desktop: sdl2::rect::Rect) -> sdl2::rect::Rect {
+    place.set_width(place.width().min(desktop.width()));
+    place.set_height(place.height().min(desktop.height()));
+    place.set_right(place.right().min(desktop.right()));
+    place.set_bottom(place.bottom().min(desktop.bottom()));
+    place
+}
+
+/// egui-sdl2 drops the keys that it has no name for, and with them the news that Ctrl was let go,
+/// which would leave the wheel zooming. So those come as the release of a key that nothing uses.
+fn with_known_key(mut event: Event) -> Event {
+    if let Event::KeyDown { keycode, .. } | Event::KeyUp { keycode, .. } = &mut event
+        && *keycode == Some(Keycode::KP_ENTER)
+    {
+        *keycode = Some(Keycode::RETURN);
+    }
+    match event {
+        Event::KeyDown {
+            keycode: Some(key),
+            timestamp,
+            window_id,
+            keymod,
+            ..
+        }
+        | Event::KeyUp {
+            keycode: Some(key),
+            timestamp,
+            window_id,
+            keymod,
+            ..
+        } if egui_sdl2::state::into_egui_key(key).is_none() => Event::KeyUp {
+            keycode: Some(Keycode::F20),
+            scancode: Some(Scancode::F20),
+            repeat: false,
+            timestamp,
+            window_id,
+            keymod,
+        },
+        other => other,
     }
 }
 
@@ -247,4 +296,42 @@ fn density(video: &VideoSubsystem) -> f32 {
 
 fn zoom(settings: &Video, density: f32) -> f32 {
     settings.interface_size.0 as f32 / 100.0 * density
+}
+
+#[cfg(test)]
+mod tests {
+    use egui_sdl2::state::into_egui_key;
+    use sdl2::keyboard::Mod;
+    use sdl2::rect::Rect;
+
+    use super::*;
+
+    #[test]
+    fn a_window_that_grows_stays_on_the_desktop() {
+        let desktop = Rect::new(0, 0, 1400, 900);
+        let grown = |width| kept_within(Rect::new(100, 50, width, 700), desktop);
+        assert_eq!(grown(1200), Rect::new(100, 50, 1200, 700));
+        assert_eq!(grown(1350), Rect::new(50, 50, 1350, 700));
+        assert_eq!(grown(1960), Rect::new(0, 50, 1400, 700));
+    }
+
+    #[test]
+    fn the_interface_hears_of_ctrl_being_let_go_and_of_the_keypads_enter() {
+        let heard = |key| {
+            let released = Event::KeyUp {
+                timestamp: 0,
+                window_id: 1,
+                keycode: Some(key),
+                scancode: Some(Scancode::A),
+                keymod: Mod::NOMOD,
+                repeat: false,
+            };
+            match with_known_key(released) {
+                Event::KeyUp { keycode, .. } => into_egui_key(keycode?),
+                _ => None,
+            }
+        };
+        assert!(heard(Keycode::LCTRL).is_some());
+        assert_eq!(heard(Keycode::KP_ENTER), Some(egui::Key::Enter));
+    }
 }

@@ -33,7 +33,7 @@ use self::event_loop::Window;
 pub use self::notices::PRINTED;
 pub use self::options::PlayOptions;
 use self::player::Player;
-use self::settings::{Settings, SettingsFile};
+use self::settings::SettingsFile;
 use crate::disk::folders::{self, Folders};
 
 /// Plays until the player quits or a signal asks to.
@@ -41,13 +41,16 @@ pub fn play(mut options: PlayOptions) -> Result<()> {
     options.game.profile_folder = folders::profile_folder();
     let settings_path = folders::settings_file();
     let read = settings_path.as_deref().map(SettingsFile::read).transpose();
-    let mut settings: Settings = read.as_ref().ok().cloned().flatten().unwrap_or_default();
+    let (mut settings, mistakes) = read.as_ref().ok().cloned().flatten().unwrap_or_default();
     settings.video.palette = options.palette.unwrap_or(settings.video.palette);
     settings.video.scale.0 = options.scale.unwrap_or(settings.video.scale.0);
     let settings_file = settings_path.filter(|_| read.is_ok());
     let settings_file = settings_file.map(|path| SettingsFile::new(path, settings.clone()));
 
     let mut player = Player::new(&options, settings, Folders::of_user())?;
+    for mistake in mistakes {
+        player.notices.warn(mistake);
+    }
     if let Err(error) = read {
         let outcome = "Using the default settings, and leaving the file as it is.";
         player.notices.warn(format!("{error:#}\n{outcome}"));

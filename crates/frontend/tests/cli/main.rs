@@ -1,5 +1,6 @@
 //! The headless commands, tested through the real program.
 
+mod as_saved;
 mod commands;
 mod hitboxes;
 mod pictures;

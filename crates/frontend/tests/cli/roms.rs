@@ -193,3 +193,22 @@ fn an_archive_damaged_at_any_byte_is_read_right_or_refused() {
         }
     }
 }
+
+#[test]
+fn a_zip_from_windows_or_from_linux_is_read_like_any_other() {
+    let (other, game) = (titled(b"OTHER"), titled(b"GAME"));
+    let entries = [(r"rél\aaa.gb", &other[..]), (r"rél\game.gb", &game[..])];
+    let mut archive = zip(&entries);
+    // Linux's `zip` does not set the flag that says that names are UTF-8.
+    for (signature, flag_byte) in [(b"PK\x03\x04", 7), (b"PK\x01\x02", 9)] {
+        for at in 0..archive.len() {
+            if archive[at..].starts_with(signature) {
+                archive[at + flag_byte] &= !0x08;
+            }
+        }
+    }
+    let desk = Desk::new();
+    desk.write("game.zip", archive);
+    let (info, _) = desk.expect(0, "info game.zip");
+    assert_mentions(&info, &["GAME", "rél/game.gb\n"]);
+}

@@ -89,9 +89,13 @@ impl TryFrom<String> for Chord {
 
     fn try_from(text: String) -> Result<Self, String> {
         let (mut name, mut modifiers) = (text.as_str(), [false; MODIFIERS.len()]);
+        let starts = |name: &str, prefix: &str| {
+            let start = name.get(..prefix.len());
+            start.is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+        };
         while let Some(held) = MODIFIERS
             .iter()
-            .position(|(prefix, _)| name.starts_with(prefix))
+            .position(|(prefix, _)| starts(name, prefix))
         {
             modifiers[held] = true;
             name = &name[MODIFIERS[held].0.len()..];
@@ -282,10 +286,11 @@ mod tests {
     }
 
     #[test]
-    fn modifiers_come_in_any_order() {
+    fn modifiers_come_in_any_order_and_case() {
         let chord = Chord::try_from("Shift+Ctrl+Keypad +".to_owned());
         let held = Mod::RCTRLMOD | Mod::LSHIFTMOD | Mod::NUMMOD;
         assert_eq!(chord, Ok(Chord::new(Scancode::KpPlus, held)));
+        assert_eq!(Chord::try_from("SHIFT+ctrl+keypad +".to_owned()), chord);
     }
 
     #[test]

@@ -1,8 +1,10 @@
 //! Opens game controllers as they are plugged in.
 
+use std::ffi::{c_int, c_void};
+
 use sdl2::controller::GameController;
 use sdl2::event::Event;
-use sdl2::{GameControllerSubsystem, Sdl};
+use sdl2::{GameControllerSubsystem, Sdl, sys};
 
 use crate::window::notices::Notices;
 
@@ -15,6 +17,7 @@ pub struct Pads {
 impl Pads {
     /// Those already plugged in are announced by events, like those that come later.
     pub fn new(sdl: &Sdl) -> Self {
+        drop_unknown_controls();
         let subsystem = sdl.game_controller();
         let warn = |cause: &String| log::warn!("game controllers are not available: {cause}");
         Self {
@@ -49,11 +52,38 @@ impl Pads {
     }
 }
 
+/// Under sdl2-compat a pad can have buttons that SDL 2 lacks, and the sdl2 crate panics on those.
+#[expect(unsafe_code, reason = "the sdl2 crate does not wrap event filters")]
+fn drop_unknown_controls() {
+    use sys::SDL_EventType::{
+        SDL_CONTROLLERAXISMOTION, SDL_CONTROLLERBUTTONDOWN, SDL_CONTROLLERBUTTONUP,
+    };
+    const BUTTONS: u8 = sys::SDL_GameControllerButton::SDL_CONTROLLER_BUTTON_MAX as u8;
+    const AXES: u8 = sys::SDL_GameControllerAxis::SDL_CONTROLLER_AXIS_MAX as u8;
+    const BUTTON_EVENTS: [u32; 2] = [
+        SDL_CONTROLLERBUTTONDOWN as u32,
+        SDL_CONTROLLERBUTTONUP as u32,
+    ];
+
+    unsafe extern "C" fn is_known(_: *mut c_void, event: *mut sys::SDL_Event) -> c_int {
+        // SAFETY: SDL passes a whole event, whose type says which of its members is set.
+        unsafe {
+            match (*event).type_ {
+                kind if BUTTON_EVENTS.contains(&kind) => (*event).cbutton.button < BUTTONS,
+                kind if kind == SDL_CONTROLLERAXISMOTION as u32 => (*event).caxis.axis < AXES,
+                _ => true,
+            }
+        }
+        .into()
+    }
+    // SAFETY: the filter keeps no state, so any thread may call it at any time.
+    unsafe { sys::SDL_SetEventFilter(Some(is_known), std::ptr::null_mut()) }
+}
+
 #[cfg(test)]
 mod tests {
     use bus::Buttons;
     use sdl2::controller::Button;
-    use sdl2::sys;
 
     use super::*;
     use crate::window::input::Input;
@@ -83,6 +113,11 @@ mod tests {
             let opened =
                 sys::SDL_JoystickFromInstanceID(sys::SDL_JoystickGetDeviceInstanceID(index));
             sys::SDL_JoystickSetVirtualButton(opened, Button::Start as i32, 1);
+            assert_eq!(buttons(), Buttons::START);
+            let mut unknown: sys::SDL_Event = std::mem::zeroed();
+            unknown.cbutton.type_ = sys::SDL_EventType::SDL_CONTROLLERBUTTONDOWN as u32;
+            unknown.cbutton.button = 23;
+            sys::SDL_PushEvent(&mut unknown);
             assert_eq!(buttons(), Buttons::START);
             sys::SDL_JoystickDetachVirtual(index);
         }

@@ -8,6 +8,7 @@ mod jumps;
 mod loading;
 mod recording;
 mod saving;
+mod shell;
 mod undo;
 mod watch;
 

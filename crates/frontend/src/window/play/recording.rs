@@ -9,6 +9,7 @@ use anyhow::Result;
 use bus::Buttons;
 use session::Tape;
 
+use super::shell::word;
 use crate::disk::input::InputWriter;
 use crate::disk::write_atomically;
 use crate::game::Sources;
@@ -71,12 +72,15 @@ impl Recording {
         self.writer.finish(frames)?;
         let mut command = "pocketbox run".to_owned();
         if let Some(rom) = &sources.rom {
-            command += &format!(" {rom:?}");
+            command += &format!(" {}", word(rom));
         }
         if self.state.is_some() {
-            command += &format!(" --load-state {state_path:?}");
+            command += &format!(" --load-state {}", word(&state_path));
         }
-        Ok(format!("{command} --input {path:?} --frames {frames}"))
+        Ok(format!(
+            "{command} --input {} --frames {frames}",
+            word(&path)
+        ))
     }
 }
 

@@ -3,11 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::Settings;
-use crate::disk::{MIB, cannot_write, printable, read_text, write_atomically};
+use super::parse::parse;
+use crate::disk::{MIB, cannot_write, read_text, write_atomically};
 
 /// Where the settings are kept. Only what the player changes is written, so the file keeps its
 /// comments, edits made meanwhile, and the values that the command line overrode.
@@ -20,8 +21,9 @@ pub struct SettingsFile {
 }
 
 impl SettingsFile {
-    /// The settings in a file, or the defaults if there is none. A mistake is given with its line.
-    pub fn read(path: &Path) -> Result<Settings> {
+    /// The settings in a file, or the defaults if there is none. A mistake is given with its line,
+    /// as a warning if it costs only one entry.
+    pub fn read(path: &Path) -> Result<(Settings, Vec<String>)> {
         parse(path, &text_of(path)?)
     }
 
@@ -40,7 +42,7 @@ impl SettingsFile {
         &self.path
     }
 
-    /// Writes what has changed since the last write. A broken file is never overwritten.
+    /// Writes what has changed since the last write. A file that is not TOML is never overwritten.
     pub fn store(&mut self, settings: &Settings) -> Result<()> {
         if *settings == self.tried {
             return Ok(());
@@ -71,14 +73,6 @@ fn text_of(path: &Path) -> Result<String> {
         Ok(false) => Ok(toml::to_string(&Settings::default())?),
         _ => read_text(path, MIB),
     }
-}
-
-fn parse(path: &Path, text: &str) -> Result<Settings> {
-    toml::from_str(text).map_err(|error| {
-        let before = text.bytes().take(error.span().unwrap_or_default().start);
-        let line = 1 + before.filter(|&byte| byte == b'\n').count();
-        anyhow!("{}:{line}: {}", path.display(), printable(error.message()))
-    })
 }
 
 fn document_of(settings: &Settings) -> Result<DocumentMut> {

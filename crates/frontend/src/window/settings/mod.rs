@@ -1,6 +1,7 @@
 //! The player's settings, and the file that keeps them.
 
 mod file;
+mod parse;
 #[cfg(test)]
 mod tests;
 

@@ -48,7 +48,7 @@ fn file_with(text: &str) -> (tempfile::TempDir, PathBuf) {
 #[test]
 fn version_1_is_read_even_as_windows_saves_it() {
     let (_folder, path) = file_with(&format!("\u{FEFF}{}", VERSION_1.replace('\n', "\r\n")));
-    let settings = SettingsFile::read(&path).unwrap();
+    let settings = SettingsFile::read(&path).unwrap().0;
     assert_eq!(settings.video.scale.0, 3);
     assert_eq!(settings.video.palette.0[3], [0x08, 0x18, 0x20]);
     assert_eq!(settings.sound.gain(), 0.25);
@@ -60,10 +60,6 @@ fn version_1_is_read_even_as_windows_saves_it() {
 fn a_broken_file_gives_its_line_and_is_never_overwritten() {
     for (text, expected) in [
         ("[video]\nscale = = 3", ":2: "),
-        ("[video]\n\nscale = 0", ":3: expected a number from 1 to 16"),
-        ("[sound]\nvolum = 3", ":2: unknown field `volum`"),
-        ("[keys]\n\n\na = [\"Kay\"]", ":4: \"Kay\" is not a key"),
-        ("[pad]\njump = []", ":2: unknown variant `jump`"),
         ("version = 2", ":1: this Pocketbox reads only 1"),
     ] {
         let (_folder, path) = file_with(text);
@@ -82,9 +78,33 @@ fn a_broken_file_gives_its_line_and_is_never_overwritten() {
 }
 
 #[test]
+fn a_mistake_in_one_entry_gives_its_line_and_costs_only_itself() {
+    let good = "[capture]\nscale = 2\n";
+    let (_folder, path) = file_with(good);
+    let expected = SettingsFile::read(&path).unwrap().0;
+    assert_eq!(expected.capture.scale.0, 2);
+    for (text, warning) in [
+        ("[video]\n\nscale = 0", ":3: expected a number from 1 to 16"),
+        ("[sound]\nvolum = 3", ":2: unknown field `volum`"),
+        ("[keys]\n\n\na = [\"Kay\"]", ":4: \"Kay\" is not a key"),
+        ("[keys]\na = [\"Kay\", \"x\"]", ":2: \"Kay\" is not a key"),
+        ("[pad]\njump = []", ":2: unknown variant `jump`"),
+        ("[vidoe]\nscale = 3", ":1: unknown field `vidoe`"),
+    ] {
+        let (_folder, path) = file_with(&format!("{text}\n{good}"));
+        let (settings, warnings) = SettingsFile::read(&path).unwrap();
+        assert_eq!(settings, expected, "{text}");
+        assert!(
+            matches!(&warnings[..], [only] if only.contains(warning)),
+            "{warnings:?}"
+        );
+    }
+}
+
+#[test]
 fn only_what_the_player_changed_is_written() {
     let (_folder, path) = file_with(VERSION_1);
-    let mut settings = SettingsFile::read(&path).unwrap();
+    let mut settings = SettingsFile::read(&path).unwrap().0;
     settings.video.palette = Palette::GREEN;
     let mut file = SettingsFile::new(path.clone(), settings.clone());
     let edited_meanwhile = VERSION_1.replace("volume = 50", "volume = 20");
@@ -100,7 +120,7 @@ fn only_what_the_player_changed_is_written() {
 fn changes_survive_in_a_new_file_and_in_a_sparse_one() {
     let (folder, sparse) = file_with("video = { scale = 4 }");
     for path in [sparse, folder.path().join("new/settings.toml")] {
-        let mut settings = SettingsFile::read(&path).unwrap();
+        let mut settings = SettingsFile::read(&path).unwrap().0;
         let mut file = SettingsFile::new(path.clone(), settings.clone());
         settings.video.hide_menu = true;
         settings
@@ -108,7 +128,7 @@ fn changes_survive_in_a_new_file_and_in_a_sparse_one() {
             .bind(Action::Start, settings.keys.of(Action::Quit).to_vec());
         (0..12).for_each(|n| settings.remember(Path::new(&format!("{}.gb", n % 11))));
         file.store(&settings).unwrap();
-        assert_eq!(SettingsFile::read(&path).unwrap(), settings);
+        assert_eq!(SettingsFile::read(&path).unwrap().0, settings);
         assert_eq!(settings.recent.len(), MOST_RECENT);
         assert!(settings.recent[0].is_absolute() && settings.recent[0].ends_with("0.gb"));
     }
@@ -127,5 +147,5 @@ fn a_change_that_could_not_be_written_goes_with_the_next() {
     std::fs::write(&path, "").unwrap();
     settings.video.vsync = true;
     file.store(&settings).unwrap();
-    assert_eq!(SettingsFile::read(&path).unwrap(), settings);
+    assert_eq!(SettingsFile::read(&path).unwrap().0, settings);
 }

@@ -166,3 +166,31 @@ fn blending_mixes_in_the_picture_before() {
     rig.player.settings.video.frame_blending = true;
     assert!(rig.player.view().view.blend_with == Some(&before));
 }
+
+#[test]
+fn fast_forward_blends_so_that_a_flickering_sprite_is_not_skipped() {
+    let mut rig = Rig::arena();
+    rig.player
+        .handle(&key_down(Scancode::Tab, Mod::NOMOD, false));
+    rig.run(1);
+    assert!(rig.player.view().blend_with.is_some());
+    rig.player.handle(&key_up(Scancode::Tab));
+    assert!(rig.player.view().blend_with.is_none());
+}
+
+#[test]
+fn a_contact_has_the_frame_that_the_hitbox_log_gives_it() {
+    let mut rig = Rig::arena();
+    rig.act(&[Action::PauseOnHit]);
+    rig.hold(Scancode::Right, 3000);
+    // The log numbers a picture by the frame in which it was finished, which has just ended.
+    let logged = rig.frame() - 1;
+    let contacts = rig.player.play.game.session.contacts();
+    assert_eq!(contacts.iter().find(|it| it.hit).unwrap().frame, logged);
+    assert!(
+        rig.player
+            .notices
+            .text()
+            .ends_with(&format!("in frame {logged}"))
+    );
+}

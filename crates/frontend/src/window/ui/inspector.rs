@@ -27,11 +27,12 @@ pub fn margins(player: &Player) -> Vec2 {
     }
 }
 
-/// The inspector, and whether it was open when last drawn.
+/// The inspector, and what was switched on when it was last drawn.
 #[derive(Default)]
 pub struct InspectorPane {
     inspector: Inspector,
     was_open: bool,
+    showed_contacts: bool,
 }
 
 impl InspectorPane {
@@ -39,8 +40,13 @@ impl InspectorPane {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let (is_open, session) = (desk.player.is_inspecting(), &desk.player.play.game.session);
         let was_open = std::mem::replace(&mut self.was_open, is_open);
+        let showed_contacts =
+            std::mem::replace(&mut self.showed_contacts, desk.player.shows_contacts);
         if !is_open {
             return;
+        }
+        if showed_contacts != self.showed_contacts || !was_open && showed_contacts {
+            self.inspector.reveal_contacts();
         }
         // It was a step that opened it.
         if !was_open && session.debugger().cause(session.machine()).is_some() {

@@ -163,7 +163,11 @@ fn status(ui: &mut Ui, desk: &mut Desk) {
         }
     }
     let text = match desk.player.motion() {
-        Motion::Paused => format!("Paused at frame {}", desk.player.play.frame()),
+        // The picture on show is that of the last frame to end, as in the contacts and the log.
+        Motion::Paused => match desk.player.play.frame().checked_sub(1) {
+            Some(frame) => format!("Paused after frame {frame}"),
+            None => "Paused".to_owned(),
+        },
         Motion::Rewinding => "Rewinding".to_owned(),
         Motion::Fast(times) => format!("Speed ×{times}"),
         Motion::Slow(times) => format!("Speed 1/{times}"),

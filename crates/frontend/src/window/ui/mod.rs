@@ -39,13 +39,18 @@ pub fn shape(player: &Player) -> Shape {
     let video = &player.settings.video;
     let room_for = |is_shown, size| if is_shown { size } else { 0.0 };
     let own = vec2(
-        room_for(player.shows_contacts, CONTACTS_WIDTH),
+        room_for(has_own_contacts(player), CONTACTS_WIDTH),
         room_for(!video.hide_menu, MENU_HEIGHT),
     );
     Shape {
         scale: video.scale.0,
         margins: own + inspector::margins(player),
     }
+}
+
+/// While the inspector is open, the contacts are one of its panels instead.
+fn has_own_contacts(player: &Player) -> bool {
+    player.shows_contacts && !player.is_inspecting()
 }
 
 /// The little that the interface remembers for itself.
@@ -98,7 +103,7 @@ impl Interface {
         }
 
         menu_bar(ui, desk, is_pointing || is_menu_open);
-        if player.shows_contacts {
+        if has_own_contacts(player) {
             let panel = Panel::right("contacts")
                 .resizable(false)
                 .exact_size(CONTACTS_WIDTH);

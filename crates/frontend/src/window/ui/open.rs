@@ -6,7 +6,7 @@ use std::task::{self, Poll, Waker};
 use std::time::{Duration, Instant};
 
 use egui::{Context, Key, TextEdit, Ui};
-use rfd::{AsyncFileDialog, FileHandle};
+use rfd::{AsyncFileDialog, FileDialog, FileHandle};
 
 use super::desk::Desk;
 use super::dialog;
@@ -73,14 +73,26 @@ pub fn show(context: &Context, desk: &mut Desk, chooser: &mut Option<Chooser>) {
 }
 
 fn ask_the_system(folder: &Path) -> Chooser {
-    let dialog = AsyncFileDialog::new()
-        .set_title("Open a ROM")
-        .set_directory(folder)
-        .add_filter("Game Boy ROMs", &EXTENSIONS)
-        .add_filter("All files", &["*"]);
+    // The blocking dialog and the other have these methods, but share no trait.
+    macro_rules! pick_file {
+        ($dialog:ty) => {
+            <$dialog>::new()
+                .set_title("Open a ROM")
+                .set_directory(folder)
+                .add_filter("Game Boy ROMs", &EXTENSIONS)
+                .add_filter("All files", &["*"])
+                .pick_file()
+        };
+    }
     Chooser::System {
         since: Instant::now(),
-        answer: Box::pin(dialog.pick_file()),
+        // On macOS a dialog belongs to the main thread, which is this one, and holds it until it ends.
+        answer: match cfg!(target_os = "macos") {
+            true => Box::pin(std::future::ready(
+                pick_file!(FileDialog).map(FileHandle::from),
+            )),
+            false => Box::pin(pick_file!(AsyncFileDialog)),
+        },
     }
 }
 
@@ -96,9 +108,10 @@ impl Browser {
     fn new(folder: &Path) -> Self {
         let is_listed = |(is_file, path): &(bool, PathBuf)| {
             let is_hidden = name_of(path).starts_with('.');
-            let is_rom = EXTENSIONS
-                .iter()
-                .any(|&rom| path.extension() == Some(rom.as_ref()));
+            let is_rom = EXTENSIONS.iter().any(|&rom| {
+                path.extension()
+                    .is_some_and(|end| end.eq_ignore_ascii_case(rom))
+            });
             !is_hidden && (is_rom || !is_file)
         };
         let paths = folder
