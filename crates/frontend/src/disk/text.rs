@@ -23,8 +23,12 @@ fn read(path: &Path, limit: u64, is_loose: bool) -> Result<String> {
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     let text = with_line_feeds(&text);
     let is_refused = is_malformed && !is_loose;
-    let is_bad = |letter| letter == '\0' || is_refused && letter == char::REPLACEMENT_CHARACTER;
-    if let Some(position) = text.find(is_bad) {
+    // UTF-16 with no mark has a NUL in its first letter. Later ones may be a linker's stray bytes.
+    let is_bad = |&(at, letter): &(usize, char)| match letter {
+        '\0' => at < 2 || !is_loose,
+        other => is_refused && other == char::REPLACEMENT_CHARACTER,
+    };
+    if let Some((position, _)) = text.char_indices().find(is_bad) {
         let line = 1 + text[..position].matches('\n').count();
         bail!(
             "{}:{line}: not {} text; save it as UTF-8",
@@ -90,10 +94,15 @@ mod tests {
 
     #[test]
     fn what_is_not_text_gives_its_line() {
-        for (bytes, is_loose) in [(&b"a\nb\n\xE9"[..], false), (b"a\rb\rc\0", true)] {
+        for (bytes, is_loose) in [(&b"a\nb\n\xE9"[..], false), (b"a\rb\rc\0", false)] {
             let error = read_as(bytes, is_loose).unwrap_err();
             assert!(error.contains(":3: not UTF-8 text"), "{error}");
         }
+        assert!(
+            read_as(b"5\0 \0a\0", true)
+                .unwrap_err()
+                .contains(":1: not UTF-8 text")
+        );
         assert_eq!(read_as(b"# caf\xE9", true).unwrap(), "# caf\u{FFFD}");
     }
 }

@@ -38,23 +38,16 @@ impl Search {
 
     /// Looks for the symbols alone.
     pub fn for_symbols(sources: &Sources) -> Result<Self> {
-        let mut search = Self::default();
-        search.find_symbols(sources)?;
-        Ok(search)
-    }
-
-    fn find_symbols(&mut self, sources: &Sources) -> Result<()> {
-        if let Some(path) = &sources.symbols {
-            self.symbols = symbols::read(path)?;
-        } else if sources.rom.is_none() {
-            self.symbols = symbols::bundled()?;
-        } else if let Some(path) = symbol_paths(sources).iter().find(|path| path.is_file()) {
-            match symbols::read(path) {
-                Ok(symbols) => self.symbols = symbols,
-                Err(error) => self.warnings.push(format!("{error:#}")),
-            }
-        }
-        Ok(())
+        let (symbols, warnings) = match (&sources.symbols, &sources.rom) {
+            (Some(path), _) => symbols::read_named(path)?,
+            (None, Some(rom)) => symbols::read_beside(rom),
+            (None, None) => (symbols::bundled()?, Vec::new()),
+        };
+        Ok(Self {
+            symbols,
+            warnings,
+            ..Self::default()
+        })
     }
 
     fn find_profiles(&mut self, sources: &Sources, cartridge: &Cartridge) -> Result<()> {
@@ -118,10 +111,11 @@ impl Search {
 /// Where the symbols are, or would be.
 pub(super) fn symbol_paths(sources: &Sources) -> Vec<PathBuf> {
     match &sources.symbols {
-        Some(path) => vec![path.clone()],
-        None => symbols::EXTENSIONS
+        Some(path) => symbols::with_additions(path),
+        None => sources
+            .rom
             .iter()
-            .filter_map(|extension| sources.beside_rom(extension))
+            .flat_map(|rom| symbols::beside(rom))
             .collect(),
     }
 }

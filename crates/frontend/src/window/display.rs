@@ -267,8 +267,8 @@ fn with_known_key(mut event: Event) -> Event {
             keymod,
             ..
         } if egui_sdl2::state::into_egui_key(key).is_none() => Event::KeyUp {
-            keycode: Some(Keycode::F20),
-            scancode: Some(Scancode::F20),
+            keycode: Some(Keycode::F12),
+            scancode: Some(Scancode::F12),
             repeat: false,
             timestamp,
             window_id,
