@@ -32,6 +32,8 @@ impl Cause {
             Self::Breakpoint => format!("Breakpoint at {pc}"),
             Self::Marker => format!("LD B,B before {pc}"),
             Self::Access { access, by, entity } => {
+                // The past was searched for it.
+                let is_ahead = *by == Place::of_pc(machine);
                 let (by, value, place) = (
                     by.brief(symbols),
                     access.value,
@@ -41,6 +43,7 @@ impl Cause {
                     .as_ref()
                     .map_or(String::new(), |name| format!(" ({name})"));
                 match access.is_write {
+                    true if is_ahead => format!("{by} is about to write ${value:02X} to {place}"),
                     true => format!("{by} wrote ${value:02X} to {place}{whose}"),
                     false => format!("{by} read ${value:02X} from {place}"),
                 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use bus::Machine;
 use hitbox::Tracker;
-use symbols::{Function, Place, Program, Role, Storage, Variable};
+use symbols::{Function, Line, Place, Program, Role, SourceFile, Storage, Variable};
 
 use crate::code::{Cell, Code, Home};
 use crate::stack::Unwinder;
@@ -75,7 +75,8 @@ impl<'a> Context<'a> {
     }
 
     /// As if the CPU were at `place`, to check an expression ahead of time. Locals have no values.
-    pub(crate) fn supposing(&self, place: Place) -> Self {
+    #[must_use]
+    pub fn supposing(&self, place: Place) -> Self {
         let stack = vec![StackFrame::at(place, self.code, self.machine)].into();
         Self {
             stack,
@@ -97,6 +98,20 @@ impl<'a> Context<'a> {
     /// The C program, if there is a `.cdb`.
     pub fn program(&self) -> Option<&'a Program> {
         self.code.symbols().program()
+    }
+
+    /// The file that a line is in.
+    pub fn file_of(&self, line: &Line) -> Option<&'a SourceFile> {
+        self.program()?.files().get(line.file)
+    }
+
+    /// A line as `game.c:12`.
+    pub fn name_of(&self, line: &Line) -> String {
+        format!(
+            "{}:{}",
+            self.file_of(line).map_or("", SourceFile::name),
+            line.number
+        )
     }
 
     /// The routines that have not returned, the innermost first.

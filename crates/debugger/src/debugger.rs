@@ -70,7 +70,7 @@ pub struct Debugger {
     stopped: Option<Stopped>,
     /// The time and registers at the last [`keep_up`](Self::keep_up).
     left_at: Option<(u64, Registers)>,
-    everywhere: AddressSet,
+    watched: AddressSet,
 }
 
 impl Default for Debugger {
@@ -86,7 +86,7 @@ impl Default for Debugger {
             caught: Vec::new(),
             stopped: None,
             left_at: None,
-            everywhere: AddressSet::all(),
+            watched: AddressSet::all(),
         }
     }
 }
@@ -162,6 +162,29 @@ impl Debugger {
             false => self.stopped = Some(stopped),
         }
         is_dismissed
+    }
+
+    /// A copy that stops only at the traps, to search the past with. None if none is armed.
+    pub fn for_search(&self) -> Option<Self> {
+        let mut armed = self
+            .traps
+            .iter()
+            .filter(|it| it.is_enabled && it.span().is_some());
+        if armed.clone().next().is_none() && !self.stops_at_marker {
+            return None;
+        }
+        let mut copy = Self {
+            watched_entity: None,
+            ..self.clone()
+        };
+        // Plain breakpoints need no call stack, so the rest of the code can run at full speed.
+        if armed.all(|it| it.trigger == Trigger::Execute && it.condition().is_none()) {
+            let is_free = |&address: &u16| !self.traps.iter().any(|it| it.stops_at(address.into()));
+            (0..=u16::MAX)
+                .filter(is_free)
+                .for_each(|it| copy.watched.remove(it));
+        }
+        Some(copy)
     }
 
     /// Gives `machine` a reason for standing where it does, after it was taken back in time.
@@ -251,7 +274,7 @@ impl Stepping {
 
 impl Probe for Debugger {
     fn watched(&self) -> Option<&AddressSet> {
-        Some(&self.everywhere)
+        Some(&self.watched)
     }
 
     fn instruction(&mut self, machine: &Machine) -> Flow {

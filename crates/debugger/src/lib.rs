@@ -35,4 +35,4 @@ pub use search::{Candidate, Filter, RamSearch};
 pub use stack::StackFrame;
 pub use symbols::{Place, PlaceError, Span, hex};
 pub use traps::{Trap, Trigger};
-pub use value::{Number, Value};
+pub use value::{Number, Value, child_path};

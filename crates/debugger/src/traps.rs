@@ -48,6 +48,12 @@ impl Trap {
         Self::of(trigger, &format!("${place}"), Site::Span(place.into()))
     }
 
+    /// A trap on a run of addresses.
+    pub fn over(trigger: Trigger, span: Span) -> Self {
+        let text = format!("${}..${:04X}", span.first, span.last);
+        Self::of(trigger, &text, Site::Span(span))
+    }
+
     /// Reads `PLACE` or `PLACE if CONDITION`. Besides what [`Span::parse`] takes, a breakpoint's
     /// place can be `file.c:12`, and a watchpoint's any expression that lies in memory.
     pub fn parse(trigger: Trigger, text: &str, context: &Context) -> Result<Self, ExpressionError> {
@@ -166,6 +172,15 @@ impl Trap {
 
     /// Whether `access` sets it off, with these banks mapped.
     pub(crate) fn catches(&self, access: Access, banks: Banks) -> bool {
+        self.is_set_off(access, |address| banks.place(address))
+    }
+
+    /// Whether `access` would set it off, were its bank mapped.
+    pub fn watches(&self, access: Access) -> bool {
+        self.is_set_off(access, Place::from)
+    }
+
+    fn is_set_off(&self, access: Access, place_of: impl Fn(u16) -> Place) -> bool {
         let is_of_kind = match self.trigger {
             Trigger::Execute => false,
             Trigger::Read => !access.is_write,
@@ -173,7 +188,7 @@ impl Trap {
             Trigger::ReadOrWrite => true,
         };
         let aliases = [access.address, without_echo(access.address)];
-        is_of_kind && aliases.into_iter().any(|it| self.covers(banks.place(it)))
+        is_of_kind && aliases.into_iter().any(|it| self.covers(place_of(it)))
     }
 
     /// Whether its condition, if it has one, is true.

@@ -9,6 +9,17 @@ use symbols::{Place, Program, Span, Type};
 const BRIEF_LENGTH: usize = 72;
 const MAX_STRING_LENGTH: u16 = 40;
 
+/// An expression for one of the [children](Value::children) of the value of `parent`.
+pub fn child_path(parent: &str, child: &str) -> String {
+    let is_plain = parent
+        .chars()
+        .all(|it| it.is_alphanumeric() || "_.[]:".contains(it));
+    match is_plain {
+        true => format!("{parent}{child}"),
+        false => format!("({parent}){child}"),
+    }
+}
+
 /// A value with its C type. One that is in memory is read when it is asked for.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Value {

@@ -102,6 +102,12 @@ impl Tracker {
         Reach::of(self.pair(one, other)?, &self.scene, &self.findings, rules)
     }
 
+    /// The moment, in dots, at which a probe's routine began to test the entities with these two
+    /// indexes in the tick on show. None if no probe saw that, or a state has been loaded since.
+    pub fn tested_at(&self, one: usize, other: usize) -> Option<u64> {
+        self.follower()?.tested_at(self.pair(one, other)?)
+    }
+
     /// The instructions at which the game tests the entities with these two indexes: their pair's
     /// `test`, then the routines of their probes. Empty if the profile names none.
     pub fn tests_of(&self, one: usize, other: usize) -> Vec<Place> {

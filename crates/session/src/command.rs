@@ -1,10 +1,10 @@
 //! What a host or a panel can ask of a session, as data.
 
-use debugger::{Debugger, Step, Trap};
+use debugger::{Debugger, LineStep, Step, Trap};
 use hitbox::{Entity, Profile};
-use symbols::Place;
+use symbols::{Place, Span};
 
-use crate::Edit;
+use crate::{Edit, Frozen};
 
 /// Something for [`Session::apply`](crate::Session::apply) to do.
 #[derive(Clone, Debug)]
@@ -25,6 +25,10 @@ pub enum Command {
         /// Whether to leave it out.
         is_muted: bool,
     },
+    /// Keeps some memory at a value.
+    Freeze(Frozen),
+    /// Lets the game change it again.
+    Thaw(Span),
     /// Forgets the game's messages so far.
     ClearMessages,
 }
@@ -35,10 +39,14 @@ pub enum Command {
 pub enum DebugCommand {
     /// Makes the next run stop after this step.
     Step(Step),
+    /// The same, by lines of C.
+    StepLine(LineStep),
     /// Gives up a step that is under way.
     CancelStep,
     /// Adds a breakpoint or a watchpoint.
     AddTrap(Trap),
+    /// Puts these in place of all the traps.
+    SetTraps(Vec<Trap>),
     /// Removes the trap with this index.
     RemoveTrap(usize),
     /// Arms or disarms the trap with this index.
@@ -55,6 +63,8 @@ impl DebugCommand {
     pub(crate) fn apply(self, debugger: &mut Debugger, machine: &bus::Machine) {
         match self {
             Self::Step(step) => debugger.step(step, machine),
+            Self::StepLine(step) => debugger.step_line(step, machine),
+            Self::SetTraps(traps) => debugger.traps = traps,
             Self::CancelStep => debugger.cancel_step(),
             Self::AddTrap(trap) => debugger.traps.push(trap),
             Self::RemoveTrap(index) => {

@@ -23,6 +23,7 @@
 mod command;
 mod console;
 mod edit;
+mod frozen;
 mod messages;
 mod profile;
 mod session;
@@ -31,8 +32,9 @@ mod timeline;
 
 pub use command::{Command, DebugCommand};
 pub use edit::Edit;
+pub use frozen::Frozen;
 pub use messages::Message;
 pub use profile::EditableProfile;
-pub use session::{Events, Session};
+pub use session::{Events, Retreat, Session};
 pub use setup::{BootRom, Setup};
 pub use timeline::{Replay, Tape, Timeline};

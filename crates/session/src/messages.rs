@@ -25,6 +25,8 @@ pub(crate) struct Messages {
     pub recent: VecDeque<Message>,
     /// Those that the host has yet to hear of.
     pub new: Vec<Message>,
+    /// How many there have ever been.
+    pub count: u64,
 }
 
 impl Probe for Messages {
@@ -39,6 +41,7 @@ impl Probe for Messages {
             }
             self.recent.push_back(message.clone());
             self.new.push(message);
+            self.count += 1;
         }
         CONTINUE
     }

@@ -4,7 +4,7 @@
 //! then shows at the first evaluation. What can go wrong later, such as a division by zero, gives an
 //! unavailable value and no error.
 
-use symbols::Type;
+use symbols::{Place, Type};
 
 use super::syntax::{Kind, Node, Result};
 use super::{names, operators, picture};
@@ -45,6 +45,7 @@ impl Evaluator<'_> {
             }
             Kind::Member(whole, name) => self.member(node, whole, name),
             Kind::Index(whole, index) => self.element(node, whole, index),
+            Kind::Call(function, arguments) if function == "bank" => self.bank(node, arguments),
             Kind::Call(function, arguments) => self.call(node, function, arguments),
             Kind::Cast(of_type, operand) => self.cast(of_type, operand),
             Kind::Unary(sign, operand) => self.unary(node, sign, operand),
@@ -200,6 +201,24 @@ impl Evaluator<'_> {
             }
         });
         picture::call(node, function, &names.collect::<Result<Vec<_>>>()?, tracker)
+    }
+
+    /// `bank(2, $4000)`: an address in a bank, whether or not that is mapped.
+    fn bank(&self, node: &Node, arguments: &[Node]) -> Result<Value> {
+        let [bank, address] = arguments else {
+            return node.error("`bank` takes a bank and an address");
+        };
+        let (bank, address) = (self.number(bank)?, self.number(address)?);
+        let place = bank.and_then(|it| {
+            Ok(Place::in_bank(
+                it.as_integer() as u16,
+                address?.as_integer() as u16,
+            ))
+        });
+        Ok(place.map_or_else(
+            |unavailable| unavailable,
+            |it| Value::address(it, Type::BYTE),
+        ))
     }
 
     /// A node read as the label of an entity or a zone.

@@ -1,10 +1,18 @@
 //! What an expression can ask of the picture on show: entities, hits and touches.
 
-use hitbox::{Contact, Tracker};
+use hitbox::{Contact, Touch, Tracker, ZoneKind};
 
 use super::names::suggest;
 use super::syntax::{Node, Result};
 use crate::Value;
+
+/// These stand for any zone of their kind.
+const KINDS: [(&str, ZoneKind); 4] = [
+    ("solid", ZoneKind::Solid),
+    ("one-way", ZoneKind::OneWay),
+    ("hazard", ZoneKind::Hazard),
+    ("trigger", ZoneKind::Trigger),
+];
 
 /// The name of an entity or a zone, with the node that it came from.
 pub(super) type Named<'a> = (&'a Node, String);
@@ -16,21 +24,13 @@ fn is_called(label: &str, name: &str) -> bool {
         .is_some_and(|rest| rest.is_empty() || rest.starts_with('['))
 }
 
-fn entity_names(tracker: &Tracker) -> impl Iterator<Item = &str> {
-    tracker
-        .scene()
-        .entities
-        .iter()
-        .filter_map(|it| it.label.split('[').next())
-}
-
 /// Whether some picture could have an entity of this name.
 pub(super) fn is_entity(name: &str, tracker: &Tracker) -> bool {
     let base = name.split('[').next().unwrap_or(name);
     let is_group = base
         .strip_prefix("obj")
         .is_some_and(|slot| slot.parse::<u8>().is_ok());
-    is_group || entity_names(tracker).any(|known| known == base)
+    is_group || tracker.entity_names().any(|known| known == base)
 }
 
 fn unknown(kind: &str, name: &str, mut known: Vec<&str>) -> String {
@@ -77,8 +77,22 @@ pub(super) fn call(
             (scene.tunnels.iter()).any(|it| is_pair(it.a.entity, it.b.entity)),
         ),
         "visible" => (1, 0, (0..scene.entities.len()).any(|it| fits_entity(0, it))),
+        "touch" | "touches" => {
+            let is_meant = |touch: &Touch| {
+                fits(1, &touch.zone)
+                    || KINDS
+                        .iter()
+                        .any(|&(name, kind)| kind == touch.kind && fits(1, name))
+            };
+            let mut touches = tracker.findings().touches.iter();
+            (
+                1,
+                1,
+                touches.any(|it| fits_entity(0, it.entity) && is_meant(it)),
+            )
+        }
         _ => {
-            let known = "hit, overlap, tunnel, touch and visible";
+            let known = "hit, overlap, tunnel, touch, visible and bank";
             return node.error(format!(
                 "there is no function `{function}` (there are {known})"
             ));
@@ -89,7 +103,14 @@ pub(super) fn call(
     }
     let mut named = names.iter().take(entities);
     if let Some((node, name)) = named.find(|(_, name)| !is_entity(name, tracker)) {
-        return node.error(unknown("entity", name, entity_names(tracker).collect()));
+        return node.error(unknown("entity", name, tracker.entity_names().collect()));
+    }
+    let mut known = tracker.zone_names().chain(KINDS.map(|(name, _)| name));
+    if let Some((node, zone)) = names
+        .get(entities)
+        .filter(|(_, zone)| !known.any(|it| it == zone))
+    {
+        return node.error(unknown("zone", zone, tracker.zone_names().collect()));
     }
     Ok(Value::integer(is_true))
 }

@@ -70,7 +70,11 @@ fn a_watchpoint_takes_a_variable_and_minds_its_bank() {
         panic!("no access");
     };
     assert_eq!(access.value, 1);
-    bounce.check(&[("second_save", "301"), ("first_save", "1")]);
+    bounce.check(&[
+        ("second_save", "301"),
+        ("first_save", "1"),
+        ("*(int *)bank(1, $A000)", "301"),
+    ]);
 }
 
 #[test]

@@ -26,6 +26,9 @@ pub(super) struct Call {
     pub probe: usize,
     pub sides: [Clue; 2],
     pub hit: bool,
+    /// The moment at which it began. A state does not keep it.
+    #[serde(skip)]
+    pub began: Option<u64>,
 }
 
 impl Call {
@@ -50,6 +53,8 @@ pub(super) struct Entry {
     pub stack: ArrayVec<u8, STACK_BYTES>,
     /// For a call through a trampoline, how far above SP the caller's address is.
     pub behind_trampoline: Option<u8>,
+    #[serde(skip)]
+    pub began: Option<u64>,
 }
 
 /// The routines that have started and not yet returned, outermost first.
@@ -107,6 +112,7 @@ impl OpenCalls {
                     registers,
                     stack,
                     behind_trampoline,
+                    began: Some(machine.dots()),
                 });
                 usage.probe_got_to(probe, Some(Silence::NeverReturned));
             }
@@ -182,6 +188,7 @@ impl Entry {
             return None;
         }
         Some(Call {
+            began: self.began,
             probe: self.probe,
             sides: [&probe.a, &probe.b].map(|side| arguments.clue(side)),
             hit: result(probe, convention, machine)?,

@@ -36,6 +36,7 @@ impl Follower {
         samples.calls = saved.calls.iter().map(call).collect();
         let (hits, age, postponed) = saved.verdicts.clone();
         let verdicts = Verdicts {
+            calls: Vec::new(),
             hits,
             age,
             postponed,
@@ -131,6 +132,7 @@ fn call(saved: &released::Call) -> Call {
         released::Clue::Position(x, y) => Clue::Position(x, y),
     };
     Call {
+        began: None,
         probe: saved.probe,
         sides: saved.sides.map(clue),
         hit: saved.hit,
@@ -140,6 +142,7 @@ fn call(saved: &released::Call) -> Call {
 fn entry(saved: &released::OpenCall) -> Entry {
     let ([a, f, b, c, d, e, h, l], sp, pc) = saved.registers;
     Entry {
+        began: None,
         probe: saved.probe,
         registers: Registers {
             a,

@@ -70,6 +70,12 @@ impl Follower {
             .collect()
     }
 
+    /// When a probe's routine began to test two of the scene's entities.
+    pub fn tested_at(&self, entities: [usize; 2]) -> Option<u64> {
+        let (history, ids) = (&self.history, entities.map(|it| self.entered[it]));
+        (history.verdicts).moment_of(&self.binding, history.samples.shown(), &history.tracks, ids)
+    }
+
     /// The `[[pair]]` that gave a rule.
     fn table_of(&self, rule: Rule) -> Option<&Pair> {
         self.binding.document().pairs.get(rule.table?)

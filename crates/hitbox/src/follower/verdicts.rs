@@ -22,6 +22,9 @@ pub(super) struct Verdicts {
     pub age: u8,
     /// Whether the last picture left its calls for this one.
     pub postponed: bool,
+    /// The calls that they rest on, for the debugger.
+    #[serde(skip)]
+    pub calls: Vec<Call>,
 }
 
 impl Verdicts {
@@ -50,11 +53,13 @@ impl Verdicts {
         };
         if i32::from(self.age) >= keep_for {
             self.hits.clear();
+            self.calls.clear();
         }
         if calls.is_empty() {
             return;
         }
         self.age = 0;
+        self.calls.extend(calls);
         for (at, call) in calls.iter().enumerate().filter(|(_, call)| call.hit) {
             if binding.document().probes[call.probe]
                 .when
@@ -72,6 +77,25 @@ impl Verdicts {
         self.hits.sort_unstable();
         self.hits.dedup();
         samples.drop_shown_calls();
+    }
+
+    /// When the game began the call that tested two members: the first that hit, or else the last.
+    pub fn moment_of(
+        &self,
+        binding: &Binding,
+        sample: &Sample,
+        tracks: &[Track],
+        [a, b]: [usize; 2],
+    ) -> Option<u64> {
+        let is_theirs = |&(at, call): &(usize, &Call)| {
+            pair_of(call, &self.calls[..at], binding, sample, tracks) == Some([a.min(b), a.max(b)])
+        };
+        let mut theirs = self.calls.iter().enumerate().filter(is_theirs);
+        let (_, call) = theirs
+            .clone()
+            .find(|(_, call)| call.hit)
+            .or(theirs.next_back())?;
+        call.began
     }
 
     pub fn involve(&self, member: usize) -> bool {

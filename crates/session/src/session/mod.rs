@@ -1,8 +1,10 @@
 //! The session itself: running it and changing it. Each of its other sides has a module.
 
+mod contact_test;
 mod debugging;
 mod hitboxes;
 mod past;
+mod retreat;
 
 use bus::{Both, Buttons, Cartridge, CpuMode, Machine, Probe, StateError, Stop};
 use debugger::Debugger;
@@ -10,9 +12,10 @@ use hitbox::{Onsets, RecentContacts, Tracker, ZoneOnsets};
 use symbols::Symbols;
 
 use self::hitboxes::in_force;
+pub use self::retreat::Retreat;
 use crate::console::Console;
 use crate::messages::Messages;
-use crate::{BootRom, Command, Edit, EditableProfile, Message, Setup, Timeline};
+use crate::{BootRom, Command, Edit, EditableProfile, Frozen, Message, Setup, Timeline};
 
 /// One game being run.
 #[derive(Clone)]
@@ -23,6 +26,7 @@ pub struct Session {
     profiles: Vec<EditableProfile>,
     debugger: Debugger,
     is_debugging: bool,
+    frozen: Vec<Frozen>,
     messages: Messages,
     timeline: Option<Timeline>,
     contacts: RecentContacts,
@@ -56,10 +60,12 @@ impl Session {
             profiles: setup.profiles,
             debugger: Debugger::default(),
             is_debugging: false,
+            frozen: Vec::new(),
             messages: Messages::default(),
             timeline: None,
             contacts: RecentContacts::default(),
         };
+        session.rebind_traps();
         if setup.keeps_past {
             session.timeline = Some(Timeline::new(&session.console, session.powers_on_blank()));
         }
@@ -79,13 +85,21 @@ impl Session {
         {
             timeline.note_frame(&self.console, buttons);
         }
+        self.hold_frozen();
         let was_locked = self.is_locked_up();
         let mut probe = Both::new(&mut self.messages, probe);
         let stop = match self.is_debugging {
-            true => {
-                let mut probe = Both::new(&mut self.debugger, &mut probe);
-                self.console.run(buttons, &mut probe)
-            }
+            true => loop {
+                let stop = self
+                    .console
+                    .run(buttons, &mut Both::new(&mut self.debugger, &mut probe));
+                let Console {
+                    machine, tracker, ..
+                } = &self.console;
+                if stop == Stop::FrameEnd || !self.debugger.dismiss_stop(machine, tracker) {
+                    break stop;
+                }
+            },
             false => self.console.run(buttons, &mut probe),
         };
         let has_new_contacts = self.timeline.is_some() && !self.console.is_mid_frame();
@@ -112,6 +126,8 @@ impl Session {
             Command::Mute { channel, is_muted } => {
                 self.console.machine.apu_mut().set_muted(channel, is_muted);
             }
+            Command::Freeze(frozen) => self.freeze(frozen),
+            Command::Thaw(span) => self.frozen.retain(|it| it.span() != span),
             Command::ClearMessages => self.messages.recent.clear(),
         }
     }

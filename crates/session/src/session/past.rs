@@ -1,10 +1,12 @@
 //! Going back in time, and searching the past.
 
-use bus::DOTS_PER_FRAME;
+use std::ops::Range;
+
+use bus::{DOTS_PER_FRAME, Probe};
 use hitbox::{Onsets, RecentContacts, ZoneOnsets};
 
 use super::Session;
-use crate::timeline::LastInstruction;
+use crate::console::Console;
 use crate::{Replay, Timeline};
 
 impl Session {
@@ -46,22 +48,35 @@ impl Session {
 
     /// Goes back by one instruction. False, with nothing changed, if that is out of reach.
     pub fn step_back(&mut self) -> bool {
-        let end = self.machine().dots();
-        let found = self.search_back(end, |replay| {
-            let mut last = LastInstruction { end, found: None };
-            replay.finish(&mut last);
-            last.found
-        });
-        found.is_some_and(|moment| self.go_back_to(moment))
+        let found = self.last_step(None);
+        found.is_some_and(|(moment, _)| self.go_back_to(moment))
     }
 
     /// Offers `search` the past before the moment `end`, a few frames at a time and the latest
     /// first, until it finds something. That is played on a copy, so the session stays as it is.
     pub fn search_back<T>(&self, end: u64, search: impl FnMut(Replay) -> Option<T>) -> Option<T> {
+        let end = end.min(self.machine().dots());
+        self.timeline()?
+            .search_back(end, &mut self.silent_copy(), search)
+    }
+
+    /// Plays a copy from before these moments, or from the oldest, through to their end.
+    pub(super) fn play_again(
+        &self,
+        moments: Range<u64>,
+        probe: &mut impl Probe,
+    ) -> Option<Console> {
+        let mut copy = self.silent_copy();
+        let end = moments.end.min(self.machine().dots());
+        self.timeline()?
+            .play(moments.start..end, &mut copy, probe)?;
+        Some(copy)
+    }
+
+    fn silent_copy(&self) -> Console {
         let mut copy = self.console.clone();
         copy.machine.apu_mut().set_sample_rate(None);
-        let end = end.min(self.machine().dots());
-        self.timeline()?.search_back(end, &mut copy, search)
+        copy
     }
 
     /// With `follows_calls`, the debugger watches the way there, and so knows the call stack.
@@ -83,7 +98,7 @@ impl Session {
         run_until(&mut replay, moment / DOTS_PER_FRAME * DOTS_PER_FRAME);
         if let Some(frame) = replay.machine().frame_number().checked_sub(1) {
             self.contacts
-                .observe_with(frame, replay.scene(), replay.findings());
+                .observe_with(frame, replay.scene(), replay.tracker().findings());
         } else {
             self.contacts.clear();
         }

@@ -11,11 +11,12 @@ mod stretch;
 mod tape;
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
-use bus::{Buttons, DOTS_PER_FRAME};
+use bus::{Buttons, DOTS_PER_FRAME, Probe};
 
 use self::buttons::ButtonLog;
-pub(crate) use self::probes::LastInstruction;
+pub(crate) use self::probes::EVERY_ADDRESS;
 pub use self::replay::Replay;
 use self::stretch::{Stretch, TimedEdit};
 pub use self::tape::Tape;
@@ -115,6 +116,28 @@ impl Timeline {
             let end = std::mem::replace(&mut end, stretch.start);
             search(Replay::new(stretch, &self.buttons, console, end)?)
         })
+    }
+
+    /// Plays the stretches that hold these moments with only the first one loaded, so that the
+    /// tracker keeps what a state leaves out.
+    pub(crate) fn play(
+        &self,
+        moments: Range<u64>,
+        console: &mut Console,
+        probe: &mut impl Probe,
+    ) -> Option<()> {
+        let count = self.stretches.partition_point(|it| it.start < moments.end);
+        let first = self
+            .stretches
+            .partition_point(|it| it.start <= moments.start);
+        let first = first.saturating_sub(1).min(count.checked_sub(1)?);
+        console.load_state(&self.stretches[first].state).ok()?;
+        for index in first..count {
+            let next = self.stretches.get(index + 1);
+            let end = next.map_or(moments.end, |next| next.start.min(moments.end));
+            Replay::going_on(&self.stretches[index], &self.buttons, console, end).finish(probe);
+        }
+        Some(())
     }
 
     /// Forgets all that came after where `console` has gone back to.

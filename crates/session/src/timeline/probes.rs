@@ -1,29 +1,10 @@
-//! The probes that find a moment of the past, and stop at one.
+//! The probe that stops at a moment of the past.
 
 use std::sync::LazyLock;
 
 use bus::{Access, AddressSet, BREAK, CONTINUE, Flow, Machine, Marker, Probe};
 
-static EVERY_ADDRESS: LazyLock<AddressSet> = LazyLock::new(AddressSet::all);
-
-/// Finds the moment of the last instruction to start before `end`.
-pub(crate) struct LastInstruction {
-    pub end: u64,
-    pub found: Option<u64>,
-}
-
-impl Probe for LastInstruction {
-    fn watched(&self) -> Option<&AddressSet> {
-        Some(&EVERY_ADDRESS)
-    }
-
-    fn instruction(&mut self, machine: &Machine) -> Flow {
-        if machine.dots() < self.end {
-            self.found = Some(machine.dots());
-        }
-        CONTINUE
-    }
-}
+pub(crate) static EVERY_ADDRESS: LazyLock<AddressSet> = LazyLock::new(AddressSet::all);
 
 /// Wraps a probe, and also breaks at a moment, in any of the hooks that can have stopped there.
 pub(super) struct Alarm<'a, P> {

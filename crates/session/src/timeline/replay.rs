@@ -2,7 +2,7 @@
 
 use bus::{BREAK, CONTINUE, DOTS_PER_FRAME, Flow, Machine, Probe, Stop};
 
-use hitbox::Scene;
+use hitbox::{Scene, Tracker};
 
 use super::buttons::ButtonLog;
 use super::probes::Alarm;
@@ -26,12 +26,22 @@ impl<'a> Replay<'a> {
         end: u64,
     ) -> Option<Self> {
         console.load_state(&stretch.state).ok()?;
-        Some(Self {
+        Some(Self::going_on(stretch, buttons, console, end))
+    }
+
+    /// For a console that is at the start of the stretch already.
+    pub(super) fn going_on(
+        stretch: &'a Stretch,
+        buttons: &'a ButtonLog,
+        console: &'a mut Console,
+        end: u64,
+    ) -> Self {
+        Self {
             console,
             buttons,
             edits: &stretch.edits,
             end,
-        })
+        }
     }
 
     /// The machine, as far as it has been played.
@@ -44,9 +54,9 @@ impl<'a> Replay<'a> {
         self.console.tracker.scene()
     }
 
-    /// What else is known about that picture.
-    pub fn findings(&self) -> &hitbox::Findings {
-        self.console.tracker.findings()
+    /// What turns its pictures into scenes.
+    pub fn tracker(&self) -> &Tracker {
+        &self.console.tracker
     }
 
     /// Plays it to its end, past any break. `probe` may be told of the instruction at the very
