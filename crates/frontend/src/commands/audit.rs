@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hitbox::{Audit, AuditReport, LevelReport};
+use hitbox::{Audit, AuditReport, LevelReport, PairReport};
 use overlay::pose_sheet;
 use serde::Serialize;
 use session::Session;
 
 use super::playback::{self, Needs, Observer, Playback};
-use super::{a_png_file, print};
+use super::{Failure, a_png_file, print};
 use crate::disk::check_writable;
 use crate::record::save_screenshot;
 
@@ -27,6 +27,10 @@ pub struct Options {
     /// Print JSON instead of text
     #[arg(long)]
     json: bool,
+
+    /// End with status 3 on a tunnel, a disagreement with the game, or a crash
+    #[arg(long)]
+    strict: bool,
 
     /// Draw every pose with its boxes
     #[arg(long, value_name = "FILE.png", value_parser = a_png_file())]
@@ -53,6 +57,7 @@ pub fn execute(options: &Options) -> Result<()> {
     playback.play(&mut audit)?;
 
     let (report, level) = (audit.report(), audit.level_report());
+    let faults = faults(&report, &level, &playback.game.session);
     if let Some(path) = sheet {
         let profile = report.profile.as_deref().unwrap_or("no profile");
         let heading = format!("{} ({profile})", playback.game.files.name);
@@ -67,7 +72,38 @@ pub fn execute(options: &Options) -> Result<()> {
             })? + "\n"
         }
         false => format!("{report}{level}"),
-    })
+    })?;
+    Failure::unless_empty(if options.strict { &faults } else { &[] })
+}
+
+/// What `--strict` fails on.
+fn faults(report: &AuditReport, level: &LevelReport, session: &Session) -> Vec<String> {
+    let of_pair = |PairReport { a, b, counts }: &PairReport| {
+        let counted = [
+            (counts.tunnels, "passed through each other"),
+            (
+                counts.game_disagrees.unwrap_or(0),
+                "had another verdict from the game than from the profile",
+            ),
+        ];
+        counted.map(|(ticks, what)| {
+            (ticks > 0).then(|| format!("{a} and {b} {what} in {ticks} tick(s)"))
+        })
+    };
+    let of_pairs = report.pairs.iter().flat_map(of_pair);
+    let of_zones = level.zones.iter().map(|it| {
+        (it.tunnels > 0).then(|| {
+            format!(
+                "{} passed through {} in {} tick(s)",
+                it.entity, it.zone, it.tunnels
+            )
+        })
+    });
+    of_pairs
+        .chain(of_zones)
+        .chain([session.lock_up()])
+        .flatten()
+        .collect()
 }
 
 impl Observer for Audit {

@@ -19,6 +19,34 @@ use crate::disk::write_atomically;
 /// The sample rate of `--wav`, and of the sound that `bench` makes.
 const SAMPLE_RATE: u32 = 48_000;
 
+/// An error that has an exit status of its own. Any other ends with 1.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// An argument is wrong in a way that only the game's files could show.
+    #[error("{0}")]
+    Usage(String),
+    /// It ran, and a check that was asked for failed.
+    #[error("{0}")]
+    Check(String),
+}
+
+impl Failure {
+    /// Fails if any check did, with a line for each.
+    pub fn unless_empty(failed_checks: &[String]) -> Result<()> {
+        match failed_checks.is_empty() {
+            true => Ok(()),
+            false => Err(Self::Check(failed_checks.join("\n")).into()),
+        }
+    }
+
+    pub fn status(&self) -> u8 {
+        match self {
+            Self::Usage(_) => 2,
+            Self::Check(_) => 3,
+        }
+    }
+}
+
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no error.
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
     let mut out = io::stdout().lock();

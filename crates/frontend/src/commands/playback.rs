@@ -157,7 +157,9 @@ impl<'a> Playback<'a> {
     ) -> Result<()> {
         let frame = self.game.session.machine().frame_number();
         while self.game.session.machine().frame_number() == frame && !lookout.saw_breakpoint {
-            game::log_messages(&self.game.session.run_frame_with(buttons, lookout).messages);
+            let session = &mut self.game.session;
+            game::log_messages(&session.run_frame_with(buttons, lookout).messages);
+            lookout.saw_breakpoint |= session.debugger().cause(session.machine()).is_some();
             if std::mem::take(&mut lookout.saw_picture) {
                 observer.picture(frame, &mut self.game.session)?;
             }

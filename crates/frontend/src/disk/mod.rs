@@ -16,6 +16,7 @@ pub mod profile;
 mod read;
 mod replacement;
 pub mod rom;
+pub mod source;
 pub mod state;
 pub mod symbols;
 mod text;

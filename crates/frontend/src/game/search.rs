@@ -8,7 +8,7 @@ use bus::Cartridge;
 
 use super::sources::Sources;
 use crate::disk::profile::{self, Located};
-use crate::disk::symbols;
+use crate::disk::{source, symbols};
 
 /// What a search for them has turned up.
 #[derive(Default)]
@@ -43,6 +43,7 @@ impl Search {
             (None, Some(rom)) => symbols::read_beside(rom),
             (None, None) => (symbols::bundled()?, Vec::new()),
         };
+        let symbols = source::attach(symbols, sources.rom.as_deref());
         Ok(Self {
             symbols,
             warnings,

@@ -1,24 +1,29 @@
 //! `pocketbox run`: a game run as fast as it goes, into files.
 
+mod checks;
 mod interrupt;
 mod options;
+mod peek;
 mod report;
 mod streams;
+mod values;
 
 use std::path::Path;
 
 use anyhow::{Result, bail};
 use bus::{BREAK, CONTINUE, Flow};
+use debugger::Context;
 use overlay::{Compositor, Size};
 use ppu::Frame;
 use session::Session;
 
+use self::checks::Checks;
 use self::interrupt::Interrupt;
 pub use self::options::Options;
 use self::report::{Report, Serial, Stopped};
 use self::streams::{HitboxLog, Wav};
 use super::playback::{Ending, Observer, Playback};
-use super::write_or_print;
+use super::{print, write_or_print};
 use crate::disk::battery::{BatteryFile, Clock, Stored};
 use crate::disk::{self, check_writable};
 use crate::game;
@@ -46,8 +51,12 @@ pub fn execute(options: &Options) -> Result<()> {
         None => None,
     };
     outputs.into_iter().try_for_each(check_writable)?;
+    for peek in &options.peek {
+        peek.check(&playback.game.session.context())?;
+    }
+    let checks = Checks::start(&options.checks, &mut playback.game.session)?;
 
-    let mut run = Run::start(options, &playback.game.session)?;
+    let mut run = Run::start(options, checks, &playback.game.session)?;
     let ending = playback.play(&mut run);
 
     // However the run ended, every file is completed before any error is reported.
@@ -94,6 +103,7 @@ fn store(file: &mut BatteryFile, session: &Session) -> Result<()> {
 /// The outputs of a run in progress.
 struct Run<'a> {
     options: &'a Options,
+    checks: Checks<'a>,
     compositor: Compositor,
     log: Option<HitboxLog>,
     wav: Option<Wav>,
@@ -108,10 +118,11 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn start(options: &'a Options, session: &Session) -> Result<Self> {
+    fn start(options: &'a Options, checks: Checks<'a>, session: &Session) -> Result<Self> {
         let create_recorder = |path| Recorder::create(path, Size::scaled(options.scale));
         let mut run = Self {
             options,
+            checks,
             compositor: Compositor::new(options.palette),
             log: options
                 .hitbox_log
@@ -169,24 +180,58 @@ impl<'a> Run<'a> {
             );
             save_screenshot(path, self.compositor.compose_marked(&view, size))
         });
-        let report = options.report.as_deref().map_or(Ok(()), |path| {
-            let stopped = match (ending.at_breakpoint, self.has_hit) {
-                (true, _) => Stopped::Breakpoint,
-                (_, true) => Stopped::Hit,
-                _ => Stopped::Frames,
-            };
-            let (machine, peeks) = (session.machine(), &options.peek);
-            let mut report = Report::new(ending.frames, stopped, machine, &self.serial, peeks);
-            report.reach = options.reach.then(|| session.tracker().reach());
-            write_or_print(path, &(serde_json::to_string(&report)? + "\n"))
-        });
-        state.and(screenshot).and(report)
+        let end = self.checks.end(session);
+        let context = end.context();
+        let report = match options.report.as_deref() {
+            Some(path) => (self.report(session, ending, &context))
+                .and_then(|report| write_or_print(path, &(serde_json::to_string(&report)? + "\n"))),
+            None => self.print_values(&context),
+        };
+        state.and(screenshot).and(report)?;
+        self.checks.judge(session, &context)
+    }
+
+    fn report(&self, session: &Session, ending: &Ending, context: &Context) -> Result<Report> {
+        let stopped = match (self.checks.stopped(), ending.at_breakpoint, self.has_hit) {
+            (Some(stopped), ..) => stopped,
+            (_, true, _) => Stopped::Breakpoint,
+            (.., true) => Stopped::Hit,
+            _ => Stopped::Frames,
+        };
+        let mut report = Report::new(ending.frames, stopped, session.machine(), &self.serial);
+        report.reach = self.options.reach.then(|| session.tracker().reach());
+        for peek in &self.options.peek {
+            report.add_peek(peek.read(context)?);
+        }
+        for (text, value) in self.checks.printed(context)? {
+            report
+                .values
+                .insert(text.to_owned(), values::to_json(&value, context));
+        }
+        report.stack = self
+            .checks
+            .is_at_breakpoint(session)
+            .then(|| values::stack(context));
+        Ok(report)
+    }
+
+    fn print_values(&self, context: &Context) -> Result<()> {
+        self.checks
+            .printed(context)?
+            .into_iter()
+            .try_for_each(|(text, value)| {
+                print(format!(
+                    "{} = {}\n",
+                    text.replace(char::is_control, " "),
+                    values::to_json(&value, context)
+                ))
+            })
     }
 }
 
 impl Observer for Run<'_> {
     fn wants_pictures(&self) -> bool {
-        self.log.is_some() || self.options.until_hit
+        self.log.is_some() || self.options.until_hit || self.options.checks.wants_pictures()
     }
 
     fn stops_at_breakpoint(&self) -> bool {
@@ -195,6 +240,7 @@ impl Observer for Run<'_> {
 
     fn picture(&mut self, frame: u64, session: &mut Session) -> Result<()> {
         self.has_hit |= self.options.until_hit && session.scene().has_hit();
+        self.checks.picture(frame, session)?;
         self.log
             .as_mut()
             .map_or(Ok(()), |log| log.push(frame, session))
@@ -210,7 +256,10 @@ impl Observer for Run<'_> {
         self.record(session)?;
         let is_unread = self.log.as_ref().is_some_and(|log| log.is_unread);
         let is_in_vain = is_unread && self.options.writes_only_the_log();
-        let is_over = self.has_hit || is_in_vain || self.interrupt.has_come();
+        let is_over = self.has_hit
+            || self.checks.stopped().is_some()
+            || is_in_vain
+            || self.interrupt.has_come();
         Ok(if is_over { BREAK } else { CONTINUE })
     }
 }

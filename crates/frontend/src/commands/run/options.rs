@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use overlay::{Mark, Marks, Overlay, Palette};
 
-use super::report::Peek;
+use super::checks;
+use super::peek::Peek;
 use crate::commands::playback::{self, Needs};
 use crate::commands::{a_png_file, as_file, only_a_file};
 use crate::record::Format;
@@ -17,7 +18,9 @@ Examples:
   pocketbox run --frames 600 --overlay game --scale 3 --record demo.gif
   pocketbox run game.gb --frames 3600 --input moves.txt --until-hit --save-state hit.state
   pocketbox run game.gb --load-state hit.state --frames 0 --overlay game --screenshot hit.png
-  pocketbox run test.gb --frames 1500 --until-breakpoint --peek FF82:1 --report -";
+  pocketbox run test.gb --frames 1500 --until-breakpoint --peek FF82:1 --report -
+  pocketbox run game.gb --frames 600 --break move.c:15 --print balls[1].x --report -
+  pocketbox run game.gb --frames 3600 --input moves.txt --always !crashed --expect score==3";
 
 const STOPPING: &str = "Stopping early";
 const PICTURES: &str = "Pictures";
@@ -97,13 +100,15 @@ pub struct Options {
     #[arg(long, value_name = "FILE|-", help_heading = OUTPUTS)]
     pub report: Option<PathBuf>,
 
-    /// Add memory to the report: hex address, decimal length; repeatable
+    /// Add memory to the report: a hex address or a symbol, and a decimal length; repeatable
     #[arg(long, value_name = "ADDR:LEN", help_heading = OUTPUTS)]
     pub peek: Vec<Peek>,
 
     /// Add to the report, for each pair in the last picture, the moves that would be a hit
     #[arg(long, help_heading = OUTPUTS)]
     pub reach: bool,
+    #[command(flatten)]
+    pub checks: checks::Options,
 }
 
 impl Options {
@@ -117,7 +122,8 @@ impl Options {
                 || has_overlay
                 || self.until_hit
                 || self.reach
-                || self.hitbox_log.is_some(),
+                || self.hitbox_log.is_some()
+                || self.checks.is_used(),
             sound: has_state || self.wav.is_some(),
         }
     }
@@ -133,7 +139,7 @@ impl Options {
 
     pub fn writes_only_the_log(&self) -> bool {
         let others = [&self.report, &self.battery];
-        self.files().into_iter().chain(others).all(Option::is_none)
+        self.files().into_iter().chain(others).all(Option::is_none) && !self.checks.is_used()
     }
 
     /// The outputs that cannot be printed.
