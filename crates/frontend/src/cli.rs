@@ -9,10 +9,10 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use log::Level;
 
-use crate::commands::{audit, bench, info, print, run, starter};
+use crate::commands::{Failure, audit, bench, info, print, run, starter};
 use crate::disk::escaped;
-use crate::game;
 use crate::window::{self, PlayOptions};
+use crate::{dap, game};
 
 const PROGRAM: &str = "pocketbox";
 
@@ -25,7 +25,8 @@ Examples:
   pocketbox starter game.gb --frames 600         write a first profile, game.toml
   pocketbox audit game.gb --frames 3600 --sheet poses.png
 
-Exit status: 0 when it ran, 1 for a file that cannot be used, 2 for wrong usage.";
+Exit status: 0 when it ran, 1 for a file that cannot be used, 2 for wrong usage,
+3 when a check that was asked for failed.";
 
 /// A Game Boy emulator that shows hitboxes. With no command, it plays in a window.
 #[derive(Parser)]
@@ -48,6 +49,8 @@ enum Command {
     Audit(audit::Options),
     /// Write a first hitbox profile from what is on screen
     Starter(starter::Options),
+    /// Serve an editor's debugger, by the Debug Adapter Protocol on standard input and output
+    Dap,
     /// Print a ROM's header and anything odd about it
     Info(info::Options),
     /// Print a script that completes commands and options in a shell
@@ -68,7 +71,7 @@ pub fn main() -> ExitCode {
         Err(error) => {
             // Not through the log, which can be silenced; and `eprintln` panics on a closed pipe.
             writeln!(io::stderr(), "error: {}", escaped(format!("{error:#}"))).ok();
-            ExitCode::FAILURE
+            error.downcast_ref().map_or(1, Failure::status).into()
         }
     }
 }
@@ -118,6 +121,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(Command::Bench(options)) => bench::execute(&options),
         Some(Command::Audit(options)) => audit::execute(&options),
         Some(Command::Starter(options)) => starter::execute(&options),
+        Some(Command::Dap) => dap::execute(),
         Some(Command::Info(options)) => info::execute(&options),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

@@ -8,6 +8,7 @@
 
 mod cli;
 mod commands;
+mod dap;
 mod disk;
 mod game;
 pub mod record;

@@ -3,15 +3,14 @@
 use bus::Machine;
 use debugger::listing::{self, Line};
 use debugger::{Cause, Place, Step};
-use egui::{Align2, Color32, Rect, Sense, Ui, UiBuilder, vec2};
+use egui::{Align2, Rect, Sense, Ui, UiBuilder, vec2};
 use session::DebugCommand;
 
 use crate::desk::{Desk, Request};
-use crate::widgets::{ATTENTION, NAMED, Prompt, fixed_cell, fixed_font};
+use crate::widgets::{ATTENTION, BREAKPOINT, NAMED, Prompt, fixed_cell, fixed_font};
 
 /// How many instructions are shown ahead of the one that is gone to.
 const LINES_BEFORE: usize = 3;
-const BREAKPOINT: Color32 = Color32::from_rgb(255, 96, 96);
 /// The columns, in characters, after the margin for breakpoints.
 const PLACE_COLUMN: f32 = 2.0;
 const BYTES_COLUMN: f32 = 10.0;

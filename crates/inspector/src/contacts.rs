@@ -2,7 +2,9 @@
 
 use egui::{Grid, Id, ScrollArea, Ui};
 use hitbox::{ContactRecord, Label, Point, RecentContacts};
+use session::Retreat;
 
+use crate::desk::Request;
 use crate::speed_plot::speed_plot;
 use crate::widgets::ATTENTION;
 
@@ -13,9 +15,9 @@ fn key_of(record: &ContactRecord) -> RecordKey {
     (record.event.frame, record.event.a, record.event.b)
 }
 
-/// Lists contacts with their four verdicts, and gives the frame of one that was clicked. A click
+/// Lists contacts with their four verdicts, and gives the way back to one that was clicked. A click
 /// on a hit's pair plots their speeds.
-pub fn contact_list(ui: &mut Ui, contacts: &RecentContacts) -> Option<u64> {
+pub fn contact_list(ui: &mut Ui, contacts: &RecentContacts) -> Option<Request> {
     if contacts.records().next().is_none() {
         ui.weak("Nothing has touched yet.");
         return None;
@@ -33,10 +35,7 @@ pub fn contact_list(ui: &mut Ui, contacts: &RecentContacts) -> Option<u64> {
         }
         ui.end_row();
         for record in contacts.records() {
-            let frame = ui.button(record.event.frame.to_string());
-            if frame.on_hover_text("Rewind to this frame").clicked() {
-                clicked = Some(record.event.frame);
-            }
+            ui.vertical(|ui| clicked = ways_back(ui, record).or(clicked.take()));
             pair(ui, record, &mut selected);
             verdicts(ui, record);
             ui.end_row();
@@ -51,6 +50,18 @@ pub fn contact_list(ui: &mut Ui, contacts: &RecentContacts) -> Option<u64> {
         .show(ui, |ui| grid.show(ui, rows));
     ui.data_mut(|data| data.insert_temp(memory, selected));
     clicked
+}
+
+fn ways_back(ui: &mut Ui, record: &ContactRecord) -> Option<Request> {
+    let frame = ui.button(record.event.frame.to_string());
+    let to_frame = frame.on_hover_text("Rewind to this frame").clicked();
+    let why = record.zone.is_none().then(|| ui.button("why?"));
+    let to_test = why.is_some_and(|it| {
+        it.on_hover_text("Go back to the game's test of this pair")
+            .clicked()
+    });
+    let test = to_test.then_some(Request::Retreat(Retreat::ToTest(record.event)));
+    test.or(to_frame.then_some(Request::RewindTo(record.event.frame)))
 }
 
 fn pair(ui: &mut Ui, record: &ContactRecord, selected: &mut Option<RecordKey>) {

@@ -28,7 +28,7 @@ impl Cpu {
             .min_scrolled_height(0.0)
             .show(ui, |ui| {
                 section(ui, "Breakpoints and watchpoints", |ui| {
-                    self.traps.show(ui, desk)
+                    self.traps.show(ui, desk, &desk.session.context())
                 });
                 section(ui, "Call stack", |ui| self.calls(ui, desk));
                 section(ui, "Messages", |ui| messages(ui, desk));

@@ -1,6 +1,6 @@
 //! What every panel works on, and what it can ask for.
 
-use session::{Command, Session};
+use session::{Command, Retreat, Session};
 
 /// What the inspector looks at.
 #[derive(Clone, Copy)]
@@ -36,6 +36,8 @@ pub enum Request {
     Resume,
     /// Go back to the end of this frame, and pause.
     RewindTo(u64),
+    /// Go back this way, and pause.
+    Retreat(Retreat),
     /// Store the edited profile.
     SaveProfile,
     /// Show this warning.

@@ -14,16 +14,20 @@ mod desk;
 mod io;
 mod memory;
 mod objects;
+mod search;
+mod source;
 mod speed_plot;
 mod status;
 mod tabs;
 mod tiles;
 mod traps;
+mod variables;
 mod widgets;
 
 use bus::{HEIGHT, WIDTH};
 use debugger::Cause;
 use egui::{Response, Ui};
+use session::Session;
 
 use self::canvas::Canvas;
 pub use self::contacts::contact_list;
@@ -38,12 +42,21 @@ pub struct Inspector {
     tabs: Tabs,
     /// The moment of the last stop that brought the code into view.
     shown_stop: Option<u64>,
+    /// Whether it has asked to go back to some code, which is to be shown on arrival.
+    is_retreating: bool,
 }
 
 impl Inspector {
-    /// Brings the code into view.
-    pub fn reveal_code(&mut self) {
-        self.tabs.reveal(Tab::Cpu);
+    /// Brings the code that is running into view: its C if it has any, or else its assembly.
+    pub fn reveal_code(&mut self, session: &Session) {
+        let is_in_c = session.context().first_frame_in_c() == Some(0);
+        self.tabs
+            .reveal(if is_in_c { Tab::Source } else { Tab::Cpu });
+    }
+
+    /// Whether steps should go by instruction, as the only code on show is assembly.
+    pub fn steps_by_instruction(&self) -> bool {
+        self.tabs.is_shown(Tab::Cpu) && !self.tabs.is_shown(Tab::Source)
     }
 
     /// Brings the recent contacts into view.
@@ -59,6 +72,10 @@ impl Inspector {
         status::show(ui, &desk);
         ui.separator();
         self.tabs.show(ui, columns, &mut desk);
+        self.is_retreating = desk
+            .requests
+            .iter()
+            .any(|it| matches!(it, Request::Retreat(_)));
         desk.requests
     }
 
@@ -84,8 +101,9 @@ impl Inspector {
         let cause = session.debugger().cause(session.machine());
         let is_trapped = cause.is_some_and(|cause| *cause != Cause::Step);
         let stop = is_trapped.then(|| session.machine().dots());
-        if std::mem::replace(&mut self.shown_stop, stop) != stop && is_trapped {
-            self.reveal_code();
+        let is_new = std::mem::replace(&mut self.shown_stop, stop) != stop && is_trapped;
+        if is_new && !self.steps_by_instruction() || self.is_retreating && cause.is_some() {
+            self.reveal_code(session);
         }
     }
 }

@@ -21,7 +21,12 @@ fn status(desk: &Desk) -> RichText {
         });
     }
     if let Some(cause) = desk.session.debugger().cause(machine) {
-        return RichText::new(cause.describe(machine, symbols)).color(ATTENTION);
+        let context = desk.session.context();
+        let line = context.stack()[0]
+            .line
+            .map(|it| format!("{}: ", context.name_of(&it)));
+        let text = line.unwrap_or_default() + &cause.describe(machine, symbols);
+        return RichText::new(text).color(ATTENTION);
     }
     let state = match machine.cpu_mode() {
         CpuMode::Running => "Paused at",

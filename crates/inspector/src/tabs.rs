@@ -9,7 +9,10 @@ use crate::desk::{Desk, Request};
 use crate::io;
 use crate::memory::Memory;
 use crate::objects::Objects;
+use crate::search::Search;
+use crate::source::Source;
 use crate::tiles::Tiles;
+use crate::variables::Watches;
 
 /// The room between two panels.
 const GUTTER: f32 = 18.0;
@@ -21,19 +24,23 @@ pub enum Tab {
     Tiles,
     Contacts,
     Boxes,
+    Source,
     Cpu,
     Memory,
+    Search,
     Io,
 }
 
 impl Tab {
-    const NAMED: [(&str, Self); 7] = [
+    const NAMED: [(&str, Self); 9] = [
         ("Objects", Self::Objects),
         ("Tiles", Self::Tiles),
         ("Contacts", Self::Contacts),
         ("Boxes", Self::Boxes),
+        ("Source", Self::Source),
         ("CPU", Self::Cpu),
         ("Memory", Self::Memory),
+        ("Search", Self::Search),
         ("I/O", Self::Io),
     ];
 }
@@ -47,6 +54,9 @@ pub struct Tabs {
     tiles: Tiles,
     cpu: Cpu,
     memory: Memory,
+    source: Source,
+    search: Search,
+    watches: Watches,
 }
 
 struct Columns {
@@ -92,7 +102,7 @@ impl Tabs {
     /// Brings a panel into view: the code on the right, and the rest beside the picture.
     pub fn reveal(&mut self, tab: Tab) {
         if !self.is_shown(tab) {
-            let column = if tab == Tab::Cpu {
+            let column = if matches!(tab, Tab::Cpu | Tab::Source) {
                 self.columns.count - 1
             } else {
                 0
@@ -121,7 +131,7 @@ impl Tabs {
 
     fn show_names(&mut self, ui: &mut Ui, column: usize, desk: &mut Desk) {
         ui.spacing_mut().item_spacing.x = 2.0;
-        ui.spacing_mut().button_padding = vec2(7.0, 3.0);
+        ui.spacing_mut().button_padding = vec2(3.0, 3.0);
         for (name, tab) in Tab::NAMED {
             let is_chosen = self.columns.tabs[column] == tab;
             if ui.selectable_label(is_chosen, name).clicked() {
@@ -138,11 +148,15 @@ impl Tabs {
             Tab::Objects => self.objects.show(ui, desk),
             Tab::Tiles => self.tiles.show(ui, desk.session.machine()),
             Tab::Contacts => {
-                ui.weak("Click a frame to rewind to it.");
+                ui.weak(
+                    "Click a frame to rewind to it, or why? for the code that tested the pair.",
+                );
                 let clicked = contact_list(ui, desk.session.contacts());
-                desk.requests.extend(clicked.map(Request::RewindTo));
+                desk.requests.extend(clicked);
             }
             Tab::Boxes => self.boxes.show(ui, desk),
+            Tab::Source => self.source.show(ui, desk, &mut self.watches),
+            Tab::Search => self.search.show(ui, desk, &mut self.watches),
             Tab::Cpu => self.cpu.show(ui, desk),
             Tab::Memory => self.memory.show(ui, desk),
             Tab::Io => io::show(ui, desk),

@@ -1,6 +1,6 @@
 //! The list of breakpoints and watchpoints, and the ways to add one.
 
-use debugger::{Trap, Trigger};
+use debugger::{Context, Trap, Trigger};
 use egui::{ComboBox, RichText, Ui};
 use hitbox::Entity;
 use session::DebugCommand;
@@ -22,7 +22,7 @@ pub struct TrapList {
 }
 
 impl TrapList {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, context: &Context) {
         let symbols = desk.session.symbols();
         ui.horizontal(|ui| {
             ComboBox::from_id_salt("trigger")
@@ -32,8 +32,11 @@ impl TrapList {
                         ui.selectable_value(&mut self.trigger, trigger, name(trigger));
                     }
                 });
-            let parse = |text: &str| Trap::new(self.trigger, text, symbols);
-            if let Some(trap) = self.prompt.show(ui, "add at a symbol or address", parse) {
+            let parse = |text: &str| Trap::parse(self.trigger, text, context);
+            if let Some(trap) = self
+                .prompt
+                .show(ui, "add at PLACE, or PLACE if CONDITION", parse)
+            {
                 desk.send(DebugCommand::AddTrap(trap));
             }
         });
@@ -41,6 +44,9 @@ impl TrapList {
         let debugger = desk.session.debugger();
         for (index, trap) in debugger.traps.iter().enumerate() {
             ui.horizontal(|ui| row(ui, desk, index, trap));
+            if let Some(doubt) = trap.doubt() {
+                ui.colored_label(ATTENTION, format!("It let the game go on where {doubt}."));
+            }
         }
         ui.horizontal(|ui| {
             entity_menu(ui, desk);
@@ -72,15 +78,22 @@ fn row(ui: &mut Ui, desk: &mut Desk, index: usize, trap: &Trap) {
         desk.send(DebugCommand::RemoveTrap(index));
     }
     let (trigger, symbols) = (name(trap.trigger), desk.session.symbols());
-    let text = match trap.span() {
-        Some(span) if span.last == span.first.address => {
-            format!("{trigger} {}", span.first.describe(symbols)).into()
-        }
-        Some(span) => format!("{trigger} {}..{:04X}", span.first, span.last).into(),
-        None => {
-            RichText::new(format!("{trigger} {}: no such symbol now", trap.text())).color(ATTENTION)
-        }
+    let place = match (trap.line(), trap.span()) {
+        (Some(line), _) => desk.session.context().name_of(&line),
+        (_, Some(span)) if span.last == span.first.address => span.first.describe(symbols),
+        (_, Some(span)) => format!("{}..{:04X}", span.first, span.last),
+        (_, None) => format!("{}: no such symbol now", trap.text()),
     };
+    let condition = trap
+        .condition()
+        .map(|it| format!(" if {}", it.text().trim()));
+    let mut text = RichText::new(format!(
+        "{trigger} {place}{}",
+        condition.unwrap_or_default()
+    ));
+    if trap.span().is_none() {
+        text = text.color(ATTENTION);
+    }
     let mut is_enabled = trap.is_enabled;
     if ui.checkbox(&mut is_enabled, text.monospace()).changed() {
         desk.send(DebugCommand::EnableTrap(index, is_enabled));

@@ -12,6 +12,9 @@ pub const ATTENTION: Color32 = Color32::from_rgb(255, 196, 84);
 /// Symbols, and marks that need none.
 pub const NAMED: Color32 = Color32::from_rgb(96, 184, 255);
 
+/// The mark of a breakpoint.
+pub const BREAKPOINT: Color32 = Color32::from_rgb(255, 96, 96);
+
 /// The fixed-width font.
 pub fn fixed_font(ui: &Ui) -> FontId {
     TextStyle::Monospace.resolve(ui.style())

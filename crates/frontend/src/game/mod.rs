@@ -1,6 +1,7 @@
 //! A session together with the files that it came from, which is what every host runs.
 
 mod files;
+mod host;
 mod search;
 mod sources;
 
@@ -12,6 +13,7 @@ use overlay::{MarkedView, Marks, Overlay, View};
 use session::{EditableProfile, Message, Session};
 
 pub use self::files::{GameFiles, Loaded};
+pub use self::host::Host;
 use self::search::Search;
 pub use self::sources::Sources;
 use crate::disk::{profile, write_atomically};

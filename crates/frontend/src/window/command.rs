@@ -23,6 +23,8 @@ pub enum Command {
     Close(Dialog),
     /// Quit, although the save is lost.
     QuitUnsaved,
+    /// Step by instruction, or else by line of C.
+    StepByInstruction(bool),
     /// Do what the inspector asks.
     Inspector(inspector::Request),
 }

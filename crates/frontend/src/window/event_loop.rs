@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, ensure};
+use bus::Flow;
 use overlay::Compositor;
 use sdl2::event::Event;
 use sdl2::{EventPump, Sdl};
@@ -19,9 +20,13 @@ use super::rescue;
 use super::settings::SettingsFile;
 use super::transport::Motion;
 use super::ui::{self, Interface};
+use crate::game::Host;
 
 /// How often saves, settings and watched files are seen to. It is all that wakes a paused window.
 const TEND_EVERY: Duration = Duration::from_millis(200);
+
+/// Something that controls the game from outside, and says whether to go on.
+pub type Remote<'a> = &'a mut dyn FnMut(&mut dyn Host) -> Flow;
 
 /// The player and the devices.
 pub struct Window {
@@ -77,16 +82,20 @@ impl Window {
     }
 
     /// Plays until the player quits or `signalled` is set, and then writes all that is unwritten.
-    pub fn run(mut self, signalled: &AtomicBool) -> Result<()> {
-        let played = self.play(signalled);
+    pub fn run(mut self, signalled: &AtomicBool, remote: Option<Remote>) -> Result<()> {
+        let played = self.play(signalled, remote);
         self.store_settings();
         self.player.borrow_mut().close().and(played)
     }
 
-    fn play(&mut self, signalled: &AtomicBool) -> Result<()> {
+    fn play(&mut self, signalled: &AtomicBool, mut remote: Option<Remote>) -> Result<()> {
         let mut tend_at = Instant::now();
         while !self.player.borrow().is_quitting && !signalled.load(Ordering::Relaxed) {
-            self.wait(tend_at);
+            match remote.as_mut().map(|remote| self.heed(remote)) {
+                Some(Flow::Break(())) => break,
+                Some(_) => self.wait(tend_at.min(Instant::now() + FRAME)),
+                None => self.wait(tend_at),
+            }
             while let Some(event) = self.events.poll_event() {
                 self.handle(event);
             }
@@ -101,6 +110,17 @@ impl Window {
             }
         }
         Ok(())
+    }
+
+    fn heed(&mut self, remote: &mut Remote) -> Flow {
+        let position =
+            |player: &Player| (player.play.game.session.machine().dots(), player.motion());
+        let before = position(&self.player.borrow());
+        let flow = remote(&mut *self.player.borrow_mut());
+        if position(&self.player.borrow()) != before {
+            self.redraw_soon();
+        }
+        flow
     }
 
     /// Sleeps until the next frame, or while paused, until something happens.

@@ -29,7 +29,7 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result};
 
-use self::event_loop::Window;
+use self::event_loop::{Remote, Window};
 pub use self::notices::PRINTED;
 pub use self::options::PlayOptions;
 use self::player::Player;
@@ -37,7 +37,16 @@ use self::settings::SettingsFile;
 use crate::disk::folders::{self, Folders};
 
 /// Plays until the player quits or a signal asks to.
-pub fn play(mut options: PlayOptions) -> Result<()> {
+pub fn play(options: PlayOptions) -> Result<()> {
+    open(options, None)
+}
+
+/// The same under a remote control, which is called often, and can also end it.
+pub fn play_for(options: PlayOptions, remote: Remote) -> Result<()> {
+    open(options, Some(remote))
+}
+
+fn open(mut options: PlayOptions, remote: Option<Remote>) -> Result<()> {
     options.game.profile_folder = folders::profile_folder();
     let settings_path = folders::settings_file();
     let read = settings_path.as_deref().map(SettingsFile::read).transpose();
@@ -55,9 +64,10 @@ pub fn play(mut options: PlayOptions) -> Result<()> {
         let outcome = "Using the default settings, and leaving the file as it is.";
         player.notices.warn(format!("{error:#}\n{outcome}"));
     }
+    player.shows_inspector = remote.is_some().then_some(false);
     let signalled = catch_signals()?;
     let window = Window::open(player, settings_file).context("cannot open a window")?;
-    window.run(&signalled)
+    window.run(&signalled, remote)
 }
 
 /// Makes the signals that would end the program set a flag instead, so that it can save first.

@@ -51,6 +51,7 @@ impl Motion {
 pub struct Transport {
     pub is_paused: bool,
     pub is_slow: bool,
+    pub steps_by_instruction: bool,
     pub pauses_on_hit: bool,
     pub pauses_on_tunnel: bool,
     pub pauses_on_zone: bool,

@@ -2,6 +2,8 @@
 
 mod as_saved;
 mod commands;
+mod dap;
+mod expressions;
 mod hitboxes;
 mod pictures;
 mod roms;

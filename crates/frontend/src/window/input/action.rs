@@ -66,6 +66,9 @@ actions! {
     StepInto         "Step into"               ["F6"]                       [];
     StepOver         "Step over"               ["F7"]                       [];
     StepOut          "Step out"                ["F8"]                       [];
+    BackInto         "Step back into"          ["Shift+F6"]                 [];
+    BackOver         "Step back over"          ["Shift+F7"]                 [];
+    RunBackwards     "Run backwards"           ["Shift+F8"]                 [];
     StarterProfile   "Write a starter profile" ["F3"]                       [];
     Watch            "Reload changed files"    []                           [];
 
@@ -164,6 +167,8 @@ impl Action {
                 | Self::StepBack
                 | Self::StepInto
                 | Self::StepOver
+                | Self::BackInto
+                | Self::BackOver
                 | Self::VolumeDown
                 | Self::VolumeUp
         )

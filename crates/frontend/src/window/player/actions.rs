@@ -1,8 +1,10 @@
 //! What each action does.
 
 use anyhow::Result;
-use debugger::Step;
+use debugger::{LineStep, Step};
 use overlay::Overlay;
+
+use session::Retreat;
 
 use super::Player;
 use crate::window::captures::take_screenshot;
@@ -61,10 +63,16 @@ impl Player {
                 notices.tell(format!("Overlay: {}", self.overlay));
             }
             Action::Contacts => self.shows_contacts = turns_on,
-            Action::Inspector => play.game.session.set_debugging(turns_on),
-            Action::StepInto => self.step_code(Step::Into),
-            Action::StepOver => self.step_code(Step::Over),
-            Action::StepOut => self.step_code(Step::Out),
+            Action::Inspector => match &mut self.shows_inspector {
+                Some(shows) => *shows = turns_on,
+                None => play.game.session.set_debugging(turns_on),
+            },
+            Action::StepInto => self.step_code(LineStep::Into, Step::Into),
+            Action::StepOver => self.step_code(LineStep::Over, Step::Over),
+            Action::StepOut => self.step_code(LineStep::Out, Step::Out),
+            Action::BackInto => self.step_code_back(LineStep::Into),
+            Action::BackOver => self.step_code_back(LineStep::Over),
+            Action::RunBackwards => self.go_back(Retreat::ToTrap),
             Action::StarterProfile => {
                 play.write_starter_profile(notices)?;
                 self.overlay = Overlay::Game;

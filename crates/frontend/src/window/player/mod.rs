@@ -1,6 +1,7 @@
 //! The window short of its devices. It holds the parts, and passes each command to the right one.
 
 mod actions;
+mod remote;
 mod time;
 
 use std::collections::BTreeSet;
@@ -36,6 +37,8 @@ pub struct Player {
     explained: Option<u32>,
     pub dialogs: BTreeSet<Dialog>,
     pub shows_contacts: bool,
+    /// Whether the inspector is open while an editor keeps the traps armed. None with no editor.
+    pub shows_inspector: Option<bool>,
     pub is_quitting: bool,
     /// Why the save could not be written at the last try to quit.
     pub unsaved_because: String,
@@ -63,6 +66,7 @@ impl Player {
             explained: None,
             dialogs: BTreeSet::new(),
             shows_contacts: false,
+            shows_inspector: None,
             is_quitting: false,
             unsaved_because: String::new(),
             captures: Captures::default(),
@@ -110,6 +114,7 @@ impl Player {
             Command::Rebind(rebinding) => self.input.rebinding = rebinding,
             Command::Close(dialog) => self.close_dialog(dialog),
             Command::QuitUnsaved => self.is_quitting = true,
+            Command::StepByInstruction(does) => self.transport.steps_by_instruction = does,
             Command::Inspector(request) => self.serve_inspector(request),
         }
     }
@@ -120,6 +125,7 @@ impl Player {
             Request::Pause => self.pause(),
             Request::Resume => self.resume_at_once(),
             Request::RewindTo(frame) => self.rewind_to_end_of(frame),
+            Request::Retreat(retreat) => self.go_back(retreat),
             Request::SaveProfile => {
                 if let Some(path) = self.notices.report(self.play.game.save_profile()) {
                     self.notices
@@ -139,7 +145,8 @@ impl Player {
 
     /// Whether the inspector is open, which is when its traps are armed.
     pub fn is_inspecting(&self) -> bool {
-        self.play.game.session.is_debugging()
+        self.shows_inspector
+            .unwrap_or(self.play.game.session.is_debugging())
     }
 
     /// What there is to see.

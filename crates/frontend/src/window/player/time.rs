@@ -1,10 +1,11 @@
 //! Running frames, pausing and rewinding.
 
 use bus::Stop;
-use debugger::Step;
-use session::DebugCommand;
+use debugger::{LineStep, Step};
+use session::{DebugCommand, Retreat};
 
 use super::Player;
+use crate::game::Host;
 use crate::window::command::Dialog;
 use crate::window::transport::{Motion, REWIND_SPEED};
 
@@ -83,11 +84,29 @@ impl Player {
         }
     }
 
-    pub(super) fn step_code(&mut self, step: Step) {
+    pub(super) fn step_code(&mut self, by_line: LineStep, by_instruction: Step) {
         let session = &mut self.play.game.session;
         session.set_debugging(true);
-        session.apply(DebugCommand::Step(step));
+        session.apply(match self.transport.steps_by_instruction {
+            true => DebugCommand::Step(by_instruction),
+            false => DebugCommand::StepLine(by_line),
+        });
         self.resume_at_once();
+    }
+
+    pub(super) fn step_code_back(&mut self, by_line: LineStep) {
+        self.go_back(match self.transport.steps_by_instruction {
+            true => Retreat::Instruction,
+            false => Retreat::Line(by_line),
+        });
+    }
+
+    pub(super) fn go_back(&mut self, retreat: Retreat) {
+        match self.retreat(retreat) {
+            Ok(None) => {}
+            Ok(Some(caution)) => self.notices.explain(caution),
+            Err(why) => self.notices.explain(why),
+        }
     }
 
     /// Most steps end within the frame, and then the game is never seen to be running.

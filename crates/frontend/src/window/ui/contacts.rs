@@ -1,7 +1,7 @@
 //! The list of recent contacts.
 
 use egui::Ui;
-use inspector::{Request, contact_list};
+use inspector::contact_list;
 
 use super::desk::Desk;
 use crate::window::command::Command;
@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         }
     });
     ui.separator();
-    if let Some(frame) = contact_list(ui, desk.player.play.game.session.contacts()) {
-        desk.send(Command::Inspector(Request::RewindTo(frame)));
+    if let Some(request) = contact_list(ui, desk.player.play.game.session.contacts()) {
+        desk.send(Command::Inspector(request));
     }
 }

@@ -48,9 +48,14 @@ impl InspectorPane {
         if showed_contacts != self.showed_contacts || !was_open && showed_contacts {
             self.inspector.reveal_contacts();
         }
+
         // It was a step that opened it.
         if !was_open && session.debugger().cause(session.machine()).is_some() {
-            self.inspector.reveal_code();
+            self.inspector.reveal_code(session);
+        }
+        let by_instruction = self.inspector.steps_by_instruction();
+        if by_instruction != desk.player.transport.steps_by_instruction {
+            desk.send(Command::StepByInstruction(by_instruction));
         }
         let (columns, width) = share_of(ui.available_size());
         let panel = Panel::right("inspector").resizable(false).exact_size(width);
@@ -106,6 +111,9 @@ fn toolbar(ui: &mut Ui, desk: &mut Desk) {
             ("Into", Action::StepInto),
             ("Over", Action::StepOver),
             ("Out", Action::StepOut),
+            ("Back into", Action::BackInto),
+            ("Back over", Action::BackOver),
+            ("Backwards", Action::RunBackwards),
         ] {
             let button = Button::new(name).shortcut_text(desk.key(action));
             let response = ui.add(button.min_size(vec2(72.0, 20.0)));

@@ -12,16 +12,18 @@ const SMALL: Vec2 = vec2(640.0, 340.0);
 const USUAL: Vec2 = vec2(1060.0, 600.0);
 const LARGE: Vec2 = vec2(1920.0, 1080.0);
 /// Each panel's name, and something that only it says.
-const PANELS: [(&str, &str); 7] = [
+const PANELS: [(&str, &str); 9] = [
     ("Tiles", "Viewport on map"),
     ("Contacts", "Click a frame"),
     ("Boxes", "entity, pose"),
+    ("Source", "sdcc --debug"),
+    ("Search", "New search"),
     ("CPU", "Show PC"),
     ("Memory", "Watch writes"),
     ("I/O", "Mute 1"),
     ("Objects", "of the 10 allowed"),
 ];
-const BREAKPOINT_FIELD: &str = "add at a symbol or address";
+const BREAKPOINT_FIELD: &str = "add at PLACE";
 
 /// The Arena with its symbols, paused on the first hit.
 fn at_a_hit() -> Rig {
