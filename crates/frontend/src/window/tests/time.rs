@@ -173,9 +173,9 @@ fn fast_forward_blends_so_that_a_flickering_sprite_is_not_skipped() {
     rig.player
         .handle(&key_down(Scancode::Tab, Mod::NOMOD, false));
     rig.run(1);
-    assert!(rig.player.view().blend_with.is_some());
+    assert!(rig.player.view().view.blend_with.is_some());
     rig.player.handle(&key_up(Scancode::Tab));
-    assert!(rig.player.view().blend_with.is_none());
+    assert!(rig.player.view().view.blend_with.is_none());
 }
 
 #[test]
