@@ -21,6 +21,7 @@ pub mod cartridge;
 mod cycles;
 mod divider;
 mod dma;
+mod idle_loop;
 mod interrupts;
 mod joypad;
 mod machine;

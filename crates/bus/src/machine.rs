@@ -6,6 +6,7 @@ use sm83::{Cpu, Mode, Registers};
 
 use crate::boot::post_boot_registers;
 use crate::cycles::Cycles;
+use crate::idle_loop::IdleSearch;
 use crate::map::{Bus, Schedule};
 use crate::memory::HIGH_RAM;
 use crate::{Buttons, Cartridge, M_CYCLE};
@@ -24,6 +25,7 @@ pub struct Machine {
     /// The time of the last instruction that a probe was told of.
     pub(crate) reported_at: Option<u64>,
     pub(crate) counts: ShortcutCounts,
+    pub(crate) idle_search: IdleSearch,
 }
 
 /// How much work the shortcuts have stood in for.
@@ -57,6 +59,7 @@ impl Machine {
             cpu,
             bus,
             reported_at: None,
+            idle_search: IdleSearch::default(),
             counts: ShortcutCounts::default(),
         }
     }

@@ -99,10 +99,15 @@ impl Machine {
             } else if self.bus.schedule.reference || !self.cpu.is_settled(self.bus.pending().bits())
             {
                 self.step().0
-            } else if let Some(set) = watched {
-                self.run_burst(|pc| set.contains(pc))
+            } else if self.bus.now >= self.idle_search.due_at {
+                self.skip_idle_loop(watched)
             } else {
-                self.run_burst(|_| false)
+                let schedule = &mut self.bus.schedule;
+                schedule.limit = schedule.limit.min(self.idle_search.due_at);
+                match watched {
+                    Some(set) => self.run_burst(|pc| set.contains(pc)),
+                    None => self.run_burst(|_| false),
+                }
             };
             if matches!(
                 outcome,
@@ -117,7 +122,7 @@ impl Machine {
 
     /// One plain step: the specification that the shortcuts must equal.
     #[inline(never)]
-    fn step(&mut self) -> (Outcome, [Option<Access>; 2]) {
+    pub(crate) fn step(&mut self) -> (Outcome, [Option<Access>; 2]) {
         let mut bus = Cycles::new(&mut self.bus);
         (self.cpu.step(&mut bus), bus.accesses)
     }
@@ -130,8 +135,12 @@ impl Machine {
             Mode::Stopped => bus.joypad.active_lines() != 0,
             Mode::Running | Mode::Locked => false,
         };
-        if !may_wake && !bus.dma.is_active() && bus.now < bus.schedule.limit {
+        if !may_wake && bus.now < bus.schedule.limit {
             let dots = (bus.schedule.limit - 1 - bus.now) / M_CYCLE * M_CYCLE;
+            if self.cpu.mode != Mode::Locked {
+                bus.sync_dma(bus.now);
+                bus.dma.postpone(dots);
+            }
             bus.now += dots;
             self.counts.sleeping_dots += dots;
         }

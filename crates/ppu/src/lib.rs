@@ -7,6 +7,7 @@
 
 #![forbid(unsafe_code)]
 
+mod bare_lines;
 mod cell;
 mod fetcher;
 mod forecast;
@@ -82,6 +83,8 @@ pub struct Ppu {
 
     line_index: LineIndex,
     tile_cells: TileCells,
+    /// How often a byte of VRAM has changed.
+    vram_changes: u64,
     reference: bool,
     whole_lines: u64,
     plain_run_dots: u64,
@@ -109,6 +112,7 @@ impl Ppu {
             due: DOTS_PER_FRAME,
             line_index: LineIndex::default(),
             tile_cells: TileCells::default(),
+            vram_changes: 0,
             reference: false,
             whole_lines: 0,
             plain_run_dots: 0,

@@ -43,10 +43,13 @@ impl Ppu {
     /// Writes VRAM whatever the locks.
     #[inline]
     pub fn poke_vram(&mut self, address: u16, value: u8) {
-        self.leave_shortcut();
         let address = usize::from(address & 0x1FFF);
-        self.vram[address] = value;
-        self.tile_cells.update(&self.vram, address);
+        if self.vram[address] != value {
+            self.leave_shortcut();
+            self.vram[address] = value;
+            self.vram_changes += 1;
+            self.tile_cells.update(&self.vram, address);
+        }
     }
 
     /// The CPU reads $FE00 to $FEFF. Beyond OAM there are zeros.
@@ -124,6 +127,8 @@ impl Ppu {
 
     pub(crate) fn before_oam_changes(&mut self) {
         self.catch_up_scan();
-        self.leave_shortcut();
+        if !self.scan.objects().is_empty() {
+            self.leave_shortcut();
+        }
     }
 }

@@ -21,6 +21,12 @@ pub(crate) struct Found {
 }
 
 impl Found {
+    /// Notes that its pixel at `x` has reached the screen.
+    #[inline(always)]
+    pub fn show_at(&mut self, x: u8) {
+        self.visible |= 0x80 >> (x.wrapping_sub(self.object.x) % 8);
+    }
+
     #[inline]
     pub fn is_beyond_screen(&self) -> bool {
         self.object.x > LAST_X
@@ -135,6 +141,11 @@ impl LineIndex {
         }
     }
 
+    #[inline(always)]
+    pub fn is_known_empty(&self, line: u8, height: u8) -> bool {
+        self.height == Some(height) && self.slots[usize::from(line)] == 0
+    }
+
     /// Has it built anew when it is next needed.
     pub fn forget(&mut self) {
         self.height = None;
@@ -173,12 +184,16 @@ impl Ppu {
     #[inline(never)]
     fn scan_entries(&mut self, end: u8, can_read: bool) {
         let height = self.registers.control.object_height();
+        let is_on_line = |[y, _]: [u8; 2]| (self.line + FIRST_Y).wrapping_sub(y) < height;
+        if !can_read && !is_on_line(self.scan.latch) && !self.reference {
+            self.scan.next_slot = self.scan.next_slot.max(end);
+        }
         while self.scan.next_slot < end {
             let slot = self.scan.next_slot;
             if can_read {
                 self.scan.latch = position(&self.oam, slot);
             }
-            if (self.line + FIRST_Y).wrapping_sub(self.scan.latch[0]) < height {
+            if is_on_line(self.scan.latch) {
                 self.scan.pick(slot, self.scan.latch);
             }
             self.scan.next_slot += 1;

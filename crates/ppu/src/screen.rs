@@ -3,6 +3,7 @@
 use crate::object::planes;
 use crate::registers::Control;
 use crate::row::Row;
+use crate::whole_line::Recipe;
 use crate::{DOTS_PER_FRAME, DrawnObject, Frame, HEIGHT, Oam, Object, Ppu};
 
 #[derive(Clone, Debug)]
@@ -16,6 +17,23 @@ pub(crate) struct Screen {
     pub stopped: bool,
     /// For each slot, its newest entry in the objects of `drawing`, if that is in range.
     pub newest: [u8; Object::SLOTS * 2],
+    pub recipes: Recipes,
+}
+
+/// A cache of what each row of the two pictures was drawn from, if it holds nothing else.
+#[derive(Clone, Debug)]
+pub(crate) struct Recipes {
+    drawing: Box<[Recipe; HEIGHT]>,
+    finished: Box<[Recipe; HEIGHT]>,
+}
+
+impl Default for Recipes {
+    fn default() -> Self {
+        Self {
+            drawing: Box::new([Recipe::NONE; HEIGHT]),
+            finished: Box::new([Recipe::NONE; HEIGHT]),
+        }
+    }
 }
 
 impl Default for Screen {
@@ -27,6 +45,7 @@ impl Default for Screen {
             warmed_up: false,
             stopped: false,
             newest: [0xFF; Object::SLOTS * 2],
+            recipes: Recipes::default(),
         }
     }
 }
@@ -43,8 +62,10 @@ impl Screen {
     pub fn finish(&mut self, now: u64, lcd_on: bool) {
         if std::mem::replace(&mut self.warmed_up, lcd_on) && !self.stopped {
             std::mem::swap(&mut self.drawing, &mut self.finished);
+            std::mem::swap(&mut self.recipes.drawing, &mut self.recipes.finished);
         } else if self.finished.lcd_on {
             self.finished = Frame::default();
+            self.recipes.finished.fill(Recipe::NONE);
         }
         self.finished_at = now;
     }
@@ -58,6 +79,11 @@ impl Screen {
     #[inline]
     pub fn row(&mut self, line: u8) -> &mut Row {
         &mut self.drawing.rows[usize::from(line)]
+    }
+
+    #[inline]
+    pub fn recipe(&mut self, line: u8) -> &mut Recipe {
+        &mut self.recipes.drawing[usize::from(line)]
     }
 
     /// The record of this use of a slot, which is new if the slot has changed since its last line.

@@ -3,6 +3,7 @@
 
 use crate::pipeline::{Pipeline, Window};
 use crate::registers::Control;
+use crate::whole_line::Recipe;
 use crate::{HEIGHT, Ppu, signal, stat};
 
 /// The dots of one of the CPU's bus cycles.
@@ -57,6 +58,7 @@ impl Ppu {
             self.now = self.due;
             match self.event {
                 Event::StepLy => {
+                    self.run_bare_lines(to);
                     self.step_ly();
                     self.hurry_to_drawing(to);
                 }
@@ -170,7 +172,7 @@ impl Ppu {
     #[inline(always)]
     fn start_drawing(&mut self) {
         self.finish_scan();
-        self.screen.drawing.scrolls.0[usize::from(self.line)] = self.registers.scroll();
+        self.note_scroll();
         if self.can_draw_whole_line() {
             self.event = Event::DrawWholeLine;
             self.due += self.whole_line_dots();
@@ -179,7 +181,13 @@ impl Ppu {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn note_scroll(&mut self) {
+        self.screen.drawing.scrolls.0[usize::from(self.line)] = self.registers.scroll();
+    }
+
     fn start_pipeline(&mut self) {
+        *self.screen.recipe(self.line) = Recipe::NONE;
         self.schedule(Event::DrawDot, self.draw_dot() + 1);
     }
 

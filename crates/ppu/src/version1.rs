@@ -59,7 +59,7 @@ layouts! {
         vram: ByteArray<0x2000>, oam: ByteArray<160>, registers: Registers, stat: Stat, scan: Scan,
         window: Window, pipeline: Pipeline, screen: Screen, dma_index: Option<u8>, signals: u8,
         now: u64, line: u8, line_start: u64, first_line: bool, event: Event, due: u64,
-    } without { line_index, tile_cells, reference, whole_lines, plain_run_dots }
+    } without { line_index, tile_cells, vram_changes, reference, whole_lines, plain_run_dots }
 
     struct Registers for registers::Registers {
         control: Control, late_control: Control, scy: u8, scx: u8, wy: u8, wx: u8, bgp: u8,
@@ -91,7 +91,7 @@ layouts! {
     struct Screen for screen::Screen {
         drawing: Frame, finished: Frame, finished_at: u64, warmed_up: bool, stopped: bool,
         newest: ByteArray<80>,
-    }
+    } without { recipes }
     struct Frame for crate::Frame {
         rows: Vec<Row>, objects: Vec<DrawnObject>, oam: ByteArray<160>, object_height: u8,
         lcd_on: bool,

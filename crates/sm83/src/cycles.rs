@@ -71,7 +71,7 @@ impl Cpu {
 
     #[inline(always)]
     pub(crate) fn push(&mut self, bus: &mut impl Bus, value: u16) {
-        let [high, low] = value.to_be_bytes();
+        let [low, high] = value.to_le_bytes();
         bus.drive(self.registers.sp);
         bus.write(self.grow_stack(), high);
         bus.write(self.grow_stack(), low);

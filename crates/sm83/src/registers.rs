@@ -30,25 +30,25 @@ impl Registers {
     /// A over F.
     #[inline]
     pub fn af(&self) -> u16 {
-        u16::from_be_bytes([self.a, self.f])
+        join(self.a, self.f)
     }
 
     /// B over C.
     #[inline]
     pub fn bc(&self) -> u16 {
-        u16::from_be_bytes([self.b, self.c])
+        join(self.b, self.c)
     }
 
     /// D over E.
     #[inline]
     pub fn de(&self) -> u16 {
-        u16::from_be_bytes([self.d, self.e])
+        join(self.d, self.e)
     }
 
     /// H over L.
     #[inline]
     pub fn hl(&self) -> u16 {
-        u16::from_be_bytes([self.h, self.l])
+        join(self.h, self.l)
     }
 
     /// The value of an 8-bit register.
@@ -105,7 +105,7 @@ impl Registers {
 
     #[inline(always)]
     pub(crate) fn set_pair(&mut self, pair: Pair, value: u16) {
-        let [high, low] = value.to_be_bytes();
+        let [low, high] = value.to_le_bytes();
         match pair {
             Pair::Bc => (self.b, self.c) = (high, low),
             Pair::De => (self.d, self.e) = (high, low),
@@ -127,4 +127,10 @@ impl Registers {
             | (u8::from(half_carry) * HALF_CARRY)
             | (u8::from(carry) * CARRY);
     }
+}
+
+/// `from_be_bytes` would compile to this and then a swap.
+#[inline(always)]
+fn join(high: u8, low: u8) -> u16 {
+    u16::from(high) << 8 | u16::from(low)
 }

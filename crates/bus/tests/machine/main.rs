@@ -2,6 +2,7 @@
 
 mod boot;
 mod dma;
+mod idle_loops;
 mod interrupts;
 mod probe;
 mod program;

@@ -156,7 +156,7 @@ fn cartridge(rng: &mut Rng, fixed: &[u8]) -> Cartridge {
     Cartridge::new(rom).unwrap()
 }
 
-fn poke_all(machine: &mut Machine, start: u16, bytes: &[u8]) {
+pub fn poke_all(machine: &mut Machine, start: u16, bytes: &[u8]) {
     for (address, &byte) in (start..).zip(bytes) {
         machine.poke(address, byte);
     }
@@ -218,5 +218,16 @@ pub fn noise_machine(seed: u64) -> Machine {
     };
     furnish(&mut machine, rng);
     poke_all(&mut machine, 0xC000, &endless_code(rng, 0x2000));
+    machine
+}
+
+/// A random picture, and a CPU that halts for good.
+pub fn sleeping_machine(seed: u64) -> Machine {
+    let rng = &mut Rng::with_seed(seed);
+    let writes = [(); 12].map(|()| picture_write(rng));
+    let set = |program: Program, (register, value)| program.set(register, value);
+    let program = writes.into_iter().fold(Program::new(), set);
+    let mut machine = program.set(LCDC, 0x80 | rng.u8(..)).code(&[HALT]).machine();
+    furnish(&mut machine, rng);
     machine
 }

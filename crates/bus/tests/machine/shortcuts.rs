@@ -166,3 +166,52 @@ fn an_interrupts_push_meets_dma_alike_on_every_dot() {
         (0..3).for_each(|_| twins.run());
     }
 }
+
+/// Whole pictures pass unobserved, and their rows are used again until a write changes something.
+#[test]
+fn fast_equals_reference_on_still_pictures_that_change_now_and_then() {
+    for seed in seeds(60) {
+        let mut twins = Twins::fast_and_exact(seed, sleeping_machine);
+        for _ in 0..4 {
+            (0..3).for_each(|_| twins.run());
+            let rng = &mut twins.rng;
+            let (register, value) = picture_write(rng);
+            let others = [rng.u16(0x8000..0xA000), rng.u16(0xFE00..0xFEA0)];
+            let address = match rng.u8(..4) {
+                0 => one_of(rng, &others),
+                _ => u16::from_be_bytes([0xFF, register]),
+            };
+            for machine in &mut twins.machines {
+                machine.poke(address, value);
+            }
+        }
+    }
+}
+
+/// The transfer waits for the CPU, and the PPU draws with OAM held meanwhile.
+#[test]
+fn fast_equals_reference_when_the_cpu_halts_during_dma() {
+    for seed in seeds(20) {
+        let make = |seed| {
+            let mut machine = sleeping_machine(seed);
+            // Starts DMA, waits for an interrupt with IME off, and goes round again.
+            let routine = Program::new()
+                .set(STAT, [0x08, 0x40][seed as usize % 2])
+                .set(IE, 0x03)
+                .set(DMA, 0x80)
+                .nops(seed as usize % 3)
+                .set(IF, 0)
+                .code(&[HALT, NOP]);
+            let code = [&routine.bytes()[..], &[JP, 0x80, 0xFF]].concat();
+            poke_all(&mut machine, 0xFF80, &code);
+            machine.set_registers(bus::Registers {
+                pc: 0xFF80,
+                ..machine.registers()
+            });
+            machine
+        };
+        let mut twins = Twins::fast_and_exact(seed, make);
+        twins.run_frames();
+        assert!(twins.machines[0].shortcut_counts().sleeping_dots > bus::DOTS_PER_FRAME);
+    }
+}

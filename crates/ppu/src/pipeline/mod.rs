@@ -132,12 +132,7 @@ impl Ppu {
         while left > 0 {
             let plain = left.min(self.plain_dots().into());
             if plain > 0 {
-                match plain as u8 {
-                    // The usual case, compiled with its length known.
-                    8 => self.run_plain_dots(8),
-                    dots => self.run_plain_dots(dots),
-                }
-                self.plain_run_dots += plain;
+                self.run_plain_dots(plain as u8);
                 left -= plain;
             } else {
                 left -= 1;
@@ -294,7 +289,7 @@ impl Ppu {
             let found = &mut self.scan.objects_mut()[(pipeline.object_fifo.owners >> 28) as usize];
             if colour == 0 || !found.object.is_behind_background() {
                 (colour, palette) = (object_colour, registers.obp[found.object.palette()]);
-                found.visible |= 0x80 >> (pipeline.x.wrapping_sub(found.object.x) % 8);
+                found.show_at(pipeline.x);
             }
         }
         let shade = palette >> (colour * 2) & 3;
