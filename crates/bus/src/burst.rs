@@ -108,34 +108,34 @@ impl sm83::Bus for Burst<'_> {
     }
 }
 
+/// ROM and work RAM are opened to the CPU, unless DMA or the boot ROM is in the way.
 impl Bus {
     #[inline(never)]
     fn read_closed_page(&mut self, address: u16) -> u8 {
-        self.open_page(address);
-        self.read(address)
-    }
-
-    #[inline(never)]
-    fn write_closed_page(&mut self, address: u16, value: u8) {
-        if address >= WORK_RAM {
-            self.open_page(address);
-        }
-        self.write(address, value);
-    }
-
-    /// Lets the CPU straight through to ROM or work RAM, unless DMA or the boot ROM is in the way.
-    #[inline(always)]
-    fn open_page(&mut self, address: u16) {
         match address {
             ECHO_RAM.. => {}
             _ if self.dma.is_active() => {}
             ..0x8000 if self.boot_rom.is_none() => {
                 let contents = self.cartridge.rom_page(address);
                 self.memory.open_rom(address, contents);
+                return contents[usize::from(address) % contents.len()];
             }
             WORK_RAM.. => self.memory.open_work_ram(),
             _ => {}
         }
+        self.read(address)
+    }
+
+    #[inline(never)]
+    fn write_closed_page(&mut self, address: u16, value: u8) {
+        match address {
+            ECHO_RAM.. => {}
+            _ if self.dma.is_active() => {}
+            ..0x8000 => return self.write_mapper(address, value),
+            WORK_RAM.. => self.memory.open_work_ram(),
+            _ => {}
+        }
+        self.write(address, value);
     }
 }
 

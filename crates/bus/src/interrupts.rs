@@ -116,7 +116,12 @@ impl Bus {
 
     /// Changes IF at `time`, after whatever the devices have requested by then.
     pub fn change_requests(&mut self, time: u64, change: impl FnOnce(Interrupts) -> Interrupts) {
-        self.catch_up(time);
+        // The deadline leaves the timer out while its request stands.
+        if self.requests.contains(Interrupts::TIMER) {
+            self.catch_up(time);
+        } else {
+            self.update_requests(time);
+        }
         let before = self.requests;
         self.requests = change(before);
         if (before - self.requests).contains(Interrupts::TIMER) {

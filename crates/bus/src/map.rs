@@ -210,14 +210,15 @@ impl Bus {
     }
 
     /// A write to $0000-$7FFF, which may bring other ROM there.
+    #[inline(never)]
     pub fn write_mapper(&mut self, address: u16, value: u8) {
-        const HALVES: [Range<u16>; 2] = [0..0x4000, 0x4000..0x8000];
-        let before = HALVES.map(|half| self.cartridge.bank_at(half.start));
+        let [low, high] = self.cartridge.rom_offsets;
         self.cartridge.write_control(self.now, address, value);
-        for (half, bank) in HALVES.into_iter().zip(before) {
-            if self.cartridge.bank_at(half.start) != bank {
-                self.memory.close(half);
-            }
+        if self.cartridge.rom_offsets[0] != low {
+            self.memory.close(0..0x4000);
+        }
+        if self.cartridge.rom_offsets[1] != high {
+            self.memory.close(0x4000..0x8000);
         }
     }
 

@@ -35,6 +35,10 @@ impl Ppu {
         let visible = self.line < FIRST_VBLANK_LINE;
         let enabled = self.stat.enabled;
         if visible && enabled & stat::HBLANK != 0 {
+            let next_is_visible = self.line + 1 < FIRST_VBLANK_LINE;
+            if self.event == Event::StepLy && next_is_visible && enabled == stat::HBLANK {
+                return self.due + DRAW_DOT + SHORTEST_LINE;
+            }
             return self.earliest_hblank();
         }
         let (line, dot) = match self.stat.lyc {

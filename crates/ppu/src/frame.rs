@@ -130,9 +130,14 @@ impl Frame {
 
     /// Writes the picture row by row, four bytes a pixel.
     pub fn write_rgba(&self, palette: &RgbPalette, out: &mut [u8; WIDTH * HEIGHT * 4]) {
+        let colours = &*palette.quads;
         for (row, line) in self.rows.iter().zip(out.as_chunks_mut::<{ WIDTH * 4 }>().0) {
-            for (&shades, quad) in row.shades.iter().zip(line.as_chunks_mut().0) {
-                *quad = palette.quads[usize::from(shades)];
+            // Eight at a time, or the loop costs as much as its body.
+            let groups = line.as_chunks_mut().0.as_chunks_mut::<8>().0;
+            for (shades, quads) in row.shades.as_chunks::<8>().0.iter().zip(groups) {
+                for (&shades, quad) in shades.iter().zip(quads) {
+                    *quad = colours[usize::from(shades)];
+                }
             }
         }
     }
