@@ -86,14 +86,16 @@ impl Memory {
         (self.pages[page_of(address)] != Page::Closed).then(|| self.bytes[usize::from(address)])
     }
 
-    /// Writes, if the page is open for that, and says whether it was.
+    /// Whether a write to `address` has no effect but to be stored there.
     #[inline(always)]
-    pub fn try_write(&mut self, address: u16, value: u8) -> bool {
-        let is_open = self.pages[page_of(address)] == Page::Writable;
-        if is_open {
-            self.bytes[usize::from(address)] = value;
-        }
-        is_open
+    pub fn is_writable(&self, address: u16) -> bool {
+        self.pages[page_of(address)] == Page::Writable || (HIGH_RAM..u16::MAX).contains(&address)
+    }
+
+    /// Writes where [`is_writable`](Self::is_writable) allows.
+    #[inline(always)]
+    pub fn store(&mut self, address: u16, value: u8) {
+        self.bytes[usize::from(address)] = value;
     }
 
     /// Opens the page of ROM that `address` is in, which holds `contents`.

@@ -36,7 +36,7 @@ pub struct Access {
 /// A set of addresses. It has a byte for each, since it is asked between any two instructions.
 #[derive(Clone, Debug, Eq)]
 pub struct AddressSet {
-    members: Box<[bool; 0x10000]>,
+    pub(crate) members: Box<[bool; 0x10000]>,
     /// New with each change, so that a union can tell at a glance whether it is out of date.
     edition: u64,
 }

@@ -104,10 +104,7 @@ impl Machine {
             } else {
                 let schedule = &mut self.bus.schedule;
                 schedule.limit = schedule.limit.min(self.idle_search.due_at);
-                match watched {
-                    Some(set) => self.run_burst(|pc| set.contains(pc)),
-                    None => self.run_burst(|_| false),
-                }
+                self.run_burst(watched)
             };
             if matches!(
                 outcome,

@@ -104,7 +104,7 @@ impl Cpu {
     #[inline(always)]
     pub fn step_settled(&mut self, bus: &mut impl Bus) -> Outcome {
         let opcode = self.fetch(bus);
-        self.execute_unrolled(bus, opcode)
+        self.execute(bus, opcode)
     }
 
     fn fetch_despite_halt_bug(&mut self, bus: &mut impl Bus) -> u8 {

@@ -7,49 +7,16 @@ use crate::{Bus, Cpu, Mode, Outcome, opcodes};
 const B: Operand = Operand::Register(Register::B);
 const D: Operand = Operand::Register(Register::D);
 
-/// Passes an opcode to a method as a constant, from a match with one arm for each of its values.
-macro_rules! unrolled {
-    ($cpu:ident.$method:ident::<$opcode:ident>($bus:ident)) => {
-        unrolled!($cpu, $method, $opcode, $bus, [
-            0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31
-            32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60
-            61 62 63 64 65 66 67 68 69 70 71 72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89
-            90 91 92 93 94 95 96 97 98 99 100 101 102 103 104 105 106 107 108 109 110 111 112 113
-            114 115 116 117 118 119 120 121 122 123 124 125 126 127 128 129 130 131 132 133 134 135
-            136 137 138 139 140 141 142 143 144 145 146 147 148 149 150 151 152 153 154 155 156 157
-            158 159 160 161 162 163 164 165 166 167 168 169 170 171 172 173 174 175 176 177 178 179
-            180 181 182 183 184 185 186 187 188 189 190 191 192 193 194 195 196 197 198 199 200 201
-            202 203 204 205 206 207 208 209 210 211 212 213 214 215 216 217 218 219 220 221 222 223
-            224 225 226 227 228 229 230 231 232 233 234 235 236 237 238 239 240 241 242 243 244 245
-            246 247 248 249 250 251 252 253 254 255
-        ])
-    };
-    ($cpu:ident, $method:ident, $opcode:ident, $bus:ident, [$($value:literal)*]) => {
-        match $opcode {
-            $($value => $cpu.$method::<$value>($bus),)*
-        }
-    };
-}
-
 impl Cpu {
-    /// As [`execute`](Self::execute), but decoded at compile time: one jump, then straight code.
+    /// Runs the instruction whose opcode has just been fetched, decoded at compile time.
     #[inline(always)]
-    pub(crate) fn execute_unrolled(&mut self, bus: &mut impl Bus, opcode: u8) -> Outcome {
-        unrolled!(self.plain_known::<opcode>(bus))
+    pub fn execute_known<const OPCODE: u8>(&mut self, bus: &mut impl Bus) -> Outcome {
+        self.perform(bus, const { opcodes::plain(OPCODE) })
     }
 
+    /// The same, for an opcode that has been fetched after the prefix.
     #[inline(always)]
-    fn plain_known<const OPCODE: u8>(&mut self, bus: &mut impl Bus) -> Outcome {
-        if const { !matches!(opcodes::plain(OPCODE), Operation::Prefix) } {
-            return self.perform(bus, const { opcodes::plain(OPCODE) });
-        }
-        let opcode = self.fetch(bus);
-        unrolled!(self.prefixed_known::<opcode>(bus));
-        Outcome::Plain
-    }
-
-    #[inline(always)]
-    fn prefixed_known<const OPCODE: u8>(&mut self, bus: &mut impl Bus) {
+    pub fn execute_prefixed<const OPCODE: u8>(&mut self, bus: &mut impl Bus) {
         self.perform_on_bits(bus, const { opcodes::prefixed(OPCODE) });
     }
 
