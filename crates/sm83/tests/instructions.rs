@@ -189,7 +189,7 @@ fn exactly_eleven_opcodes_lock_the_cpu() {
 }
 
 #[test]
-fn the_unrolled_decoder_equals_the_plain_one_for_every_pair_of_bytes() {
+fn the_settled_decoder_equals_the_plain_one_for_every_pair_of_bytes() {
     for [first, second] in (0..=u16::MAX).map(u16::to_le_bytes) {
         let registers = Registers {
             b: 0x12,
@@ -201,11 +201,11 @@ fn the_unrolled_decoder_equals_the_plain_one_for_every_pair_of_bytes() {
             ..with(second ^ 0x5A, second << 4)
         };
         let mut plain = load(&[first, second], registers);
-        let mut unrolled = plain.clone();
+        let mut settled = plain.clone();
         assert_eq!(
             plain.0.step(&mut plain.1),
-            unrolled.0.step_settled(&mut unrolled.1)
+            settled.0.step_settled(&mut settled.1)
         );
-        assert!(plain == unrolled, "{first:02X} {second:02X}");
+        assert!(plain == settled, "{first:02X} {second:02X}");
     }
 }

@@ -12,8 +12,12 @@ use super::buses::{OpenPages, WholeBus};
 use crate::map::Bus;
 use crate::{AddressSet, M_CYCLE};
 
-/// An optimised build turns the calls into jumps. In any other, this bounds their depth.
-const MOST_DOTS: u64 = 1024;
+/// The length of a chain. Only the optimiser turns its calls into jumps; without it, each
+/// instruction takes kilobytes of stack.
+const MOST_DOTS: u64 = match env!("OPT_LEVEL").as_bytes() {
+    b"0" => 16,
+    _ => 1024,
+};
 const PREFIX: u8 = 0xCB;
 
 /// An array of a generic function's instances, one for each opcode.
