@@ -113,7 +113,10 @@ impl Rounds {
         }
         stage.marks.clear();
         for round in rounds {
-            for mark in &round.marks {
+            // The member that a DMA interrupts is still where its last round put it.
+            let is_pending = |last: &Mark| last.slots == 0 && std::ptr::eq(*round, &self.current);
+            let pending = usize::from(round.marks.last().is_some_and(is_pending));
+            for mark in &round.marks[..round.marks.len() - pending] {
                 stage.marks.retain(|old| old.member() != mark.member());
                 stage
                     .marks
