@@ -63,7 +63,6 @@ pub(crate) struct Draft {
 
 /// An entity of the profile, and where the game keeps its position.
 #[derive(Clone, Debug)]
-#[allow(dead_code)] // Until terrain reads it.
 pub(crate) struct Mover {
     pub name: String,
     /// Its x and y.

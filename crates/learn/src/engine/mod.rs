@@ -1,10 +1,88 @@
-//! Games whose engine is known by what its code does.
+//! Games whose engine is known by what its code does: ZGB, and GB Studio 2 to 4.
+//!
+//! They all keep an array of members, draw each at its position less a camera, and test two in a
+//! routine of the engine's. The addresses and most offsets differ with the version, the compiler and
+//! the game's own changes, so they are measured. [`drawing`] finds the members by what moves the
+//! objects, and [`rule`] measures the test on a [`mod@bench`]. [`zgb`] and [`studio`] then say what
+//! that means in their engine.
+
+mod array;
+mod bench;
+mod drawing;
+mod kinds;
+mod map;
+mod members;
+mod rule;
+mod shape;
+mod source;
+mod staging;
+mod studio;
+mod survey;
+mod text;
+mod zgb;
 
 use crate::Cancelled;
+use crate::clip::{Clip, Moments};
 use crate::draft::Draft;
 use crate::job::Job;
+use array::Array;
+use drawing::Drawing;
+use staging::Stage;
+use survey::Survey;
+
+/// The clips that are enough to tell that a game has no known engine.
+const FIRST_LOOK: usize = 16;
+const STAGES: usize = 5;
 
 /// The entities and pairs of a known engine. With None, the game is measured like any other.
-pub(crate) fn describe(_job: &Job) -> Result<Option<Draft>, Cancelled> {
-    Ok(None)
+pub(crate) fn describe(job: &Job) -> Result<Option<Draft>, Cancelled> {
+    let mut moments = Moments::of(&job.part(0.0..0.1))?;
+    let mut search = drawing::Search::new(moments.oam_pages.clone());
+    moments.each_clip(&job.part(0.1..0.15), FIRST_LOOK, |clip| {
+        search.look_at(clip)
+    })?;
+    let Some(glimpse) = search.drawing() else {
+        return Ok(None);
+    };
+    // An engine has a table of pointers, or else GB Studio's fractions.
+    let array = array_of(&glimpse, &moments);
+    if array.is_none() && glimpse.view.fraction_bits == 0 {
+        return Ok(None);
+    }
+
+    let stage = |machine| Stage::set(&Clip::record(machine, staging::FRAMES), &glimpse, array);
+    let stages: Vec<_> = moments.spread(STAGES).filter_map(stage).collect();
+    moments
+        .machines
+        .extend(stages.iter().map(|stage| stage.machine.clone()));
+    moments.each_clip(&job.part(0.15..0.4), usize::MAX, |clip| {
+        search.look_at(clip)
+    })?;
+    let mut drawing = search.drawing().unwrap_or(glimpse);
+    if let Some(array) = array {
+        drawing.fill(array);
+    }
+
+    let survey = Survey::of(&job.part(0.4..0.85), &drawing, &moments, &stages)?;
+    let Some(round_end) = survey.rounds.end() else {
+        return Ok(None);
+    };
+    let as_zgb = array.map(|array| zgb::describe(&job.part(0.85..1.0), &survey, array));
+    let draft = as_zgb
+        .transpose()?
+        .flatten()
+        .or_else(|| studio::describe(&survey));
+    Ok(draft.map(|mut draft| {
+        draft.camera = Some(text::camera(&drawing, round_end));
+        draft
+            .tables
+            .insert(0, text::drawing(&drawing, round_end).into());
+        draft
+    }))
+}
+
+fn array_of(drawing: &Drawing, moments: &Moments) -> Option<Array> {
+    let machine = moments.machines.last()?;
+    let mut firsts = drawing.pools.iter().filter_map(|pool| pool.members.first());
+    firsts.find_map(|&member| Array::around(machine, member))
 }

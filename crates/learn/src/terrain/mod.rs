@@ -1,10 +1,79 @@
 //! The level that entities run into.
 
-use crate::Cancelled;
-use crate::draft::Draft;
+mod grid;
+mod limits;
+mod lineup;
+mod passage;
+mod player;
+mod tiles;
+mod walker;
+mod walls;
+
+use std::collections::BTreeMap;
+
+pub(crate) use passage::{Course, Passage};
+pub(crate) use walker::Walker;
+
+use crate::clip::Moments;
+use crate::draft::{Certainty, Draft};
 use crate::job::Job;
+use crate::table::Table;
+use crate::write::notation;
+use crate::{Cancelled, Effort};
+
+/// The movers that are tried as the player.
+const MAX_PLAYERS: usize = 1;
+/// Below this, the tiles do not show the map well enough to stand for it.
+const LEAST_PERCENT_AGREEING: usize = 90;
 
 /// Adds the maps and zones that stop the draft's movers.
-pub(crate) fn add_zones(_job: &Job, _draft: &mut Draft) -> Result<(), Cancelled> {
-    Ok(())
+pub(crate) fn add_zones(job: &Job, draft: &mut Draft) -> Result<(), Cancelled> {
+    if job.effort == Effort::Quick {
+        return Ok(());
+    }
+    let moments = Moments::of(&job.part(0.0..0.1))?;
+    let movers = draft.movers.iter().map(|mover| Walker(mover.position));
+    let steered = std::iter::once_with(|| player::find(&moments)).flatten();
+    for walker in movers.take(MAX_PLAYERS).chain(steered) {
+        log::debug!("looking for the level around {walker:X?}");
+        if let Some(tiles) = tiles::find(&job.part(0.1..0.7), &moments, walker)? {
+            add_tiles(draft, &tiles);
+            return Ok(());
+        }
+    }
+    limits::add(&job.part(0.7..1.0), &moments, draft)
+}
+
+fn add_tiles(draft: &mut Draft, tiles: &tiles::Tiles) {
+    let (size, percent) = (tiles.cell_size, tiles.percent_agreeing);
+    let map = format!("the level is a map of {size}x{size} cells");
+    if percent < LEAST_PERCENT_AGREEING {
+        let why = format!("zones: {map}, but the background does not show which are solid");
+        return draft.note(Certainty::NotFound, why);
+    }
+    match percent {
+        100 => draft.note(Certainty::Measured, format!("{map}, which the tiles show")),
+        _ => draft.note(
+            Certainty::Estimated,
+            format!("{map}; the tiles show {percent}% of it"),
+        ),
+    }
+    let zones = zones(&tiles.passages).map(|(zone, tiles)| zone.key("tiles", tiles).into());
+    draft.tables.extend(zones);
+}
+
+/// A zone for each way of stopping, with the list of the numbers that do so.
+pub(crate) fn zones(passages: &BTreeMap<u8, Passage>) -> impl Iterator<Item = (Table, String)> {
+    let kinds = [
+        (Passage::Solid, "wall", "solid"),
+        (Passage::OneWay, "ledge", "one-way"),
+    ];
+    kinds.into_iter().filter_map(|(wanted, name, kind)| {
+        let numbers: Vec<u8> = passages
+            .keys()
+            .copied()
+            .filter(|n| passages[n] == wanted)
+            .collect();
+        (!numbers.is_empty()).then(|| (Table::zone(name, kind), notation::numbers(numbers)))
+    })
 }

@@ -1,7 +1,7 @@
 //! Stage 7: writes anchors, boxes and rules as the tables of a profile.
 
 mod entity;
-mod notation;
+pub(crate) mod notation;
 mod pair;
 mod poses;
 

@@ -34,7 +34,7 @@ pub(super) fn quoted(name: &str) -> String {
     format!("\"{name}\"")
 }
 
-pub(super) fn numbers(numbers: impl IntoIterator<Item = u8>) -> String {
+pub(crate) fn numbers(numbers: impl IntoIterator<Item = u8>) -> String {
     let numbers = Vec::from_iter(numbers);
     let runs = numbers.chunk_by(|one, next| one.checked_add(1) == Some(*next));
     one_or_list(runs.map(|run| match run {
@@ -59,7 +59,7 @@ pub(super) fn rects(rects: &[Rect]) -> String {
     }
 }
 
-pub(super) fn place(place: &Place) -> String {
+pub(crate) fn place(place: &Place) -> String {
     match place.bank {
         Some(bank) => format!("\"{bank:02X}:{:04X}\"", place.address),
         None => format!("0x{:04X}", place.address),

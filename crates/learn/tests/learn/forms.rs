@@ -158,10 +158,17 @@ fn symbols_give_the_names(game: Game) {
 }
 
 fn case(name: &str, source: &'static str, test: impl FnOnce(Game) + Send + 'static) -> Trial {
+    program_case(&format!("forms::{name}"), source, test)
+}
+
+/// A case that is given one of `programs`, built.
+pub fn program_case(
+    name: &str,
+    source: &'static str,
+    test: impl FnOnce(Game) + Send + 'static,
+) -> Trial {
     let tools = || -> Result<PathBuf, Missing> { not_run::program("sdcc", "sdcc") };
-    not_run::case(format!("forms::{name}"), tools, move |_| {
-        test(build(source))
-    })
+    not_run::case(name, tools, move |_| test(build(source)))
 }
 
 fn build(source: &str) -> Game {

@@ -1,4 +1,4 @@
-//! Games from the Homebrew Hub, against the model-labelled regions in `hub/truth.json`.
+//! Games from the Homebrew Hub, against the model-labelled regions and terrain in `hub/truth.json`.
 
 use std::path::{Path, PathBuf};
 
@@ -7,6 +7,7 @@ use not_run::Trial;
 use serde::Deserialize;
 
 use crate::support::{Game, offsets, region, script};
+use crate::terrain::Points;
 
 #[derive(Deserialize)]
 struct Truth {
@@ -16,6 +17,7 @@ struct Truth {
     play_frames: usize,
     frame: usize,
     pairs: Vec<Pair>,
+    terrain: Option<Points>,
 }
 
 #[derive(Deserialize)]
@@ -57,6 +59,9 @@ fn judge(game: &Game, truth: &Truth) {
     let mut frames_left = truth.frame;
     let at_the_end = |tracker: &Tracker| {
         frames_left -= 1;
+        if let Some(points) = truth.terrain.as_ref().filter(|_| frames_left == 0) {
+            points.assert_right(tracker);
+        }
         let regions = truth
             .pairs
             .iter()

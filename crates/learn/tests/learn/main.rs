@@ -1,15 +1,19 @@
 //! The learner, on games whose rules are known.
 
+mod engines;
 mod forms;
 mod hub;
 mod limits;
 mod playroom;
 mod pocket_league;
 mod support;
+mod terrain;
 
 fn main() -> std::process::ExitCode {
     let cases = [
         forms::cases(),
+        engines::cases(),
+        terrain::cases(),
         playroom::cases(),
         pocket_league::cases(),
         hub::cases(),

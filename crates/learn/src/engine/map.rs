@@ -1,0 +1,230 @@
+//! The engine's map of the level.
+//!
+//! A cell is read at `pointer + row * width + column`, in a bank, and all three are variables. So
+//! a read that fits that sum for a cell beside a member is suspected, and then confirmed by changing
+//! each variable.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bus::Machine;
+use symbols::Place;
+
+use super::drawing::Drawing;
+use super::members::Y_OFFSET;
+use crate::clip::{Clip, Step, peek_word, poke_word, read_instead, run_until};
+use crate::tally::Tally;
+
+/// The steps from reading the variables to reading the cell, which include a multiplication.
+const LOOK_BACK: usize = 400;
+/// The steps from reading a cell to looking it up in a table.
+const LOOK_AHEAD: usize = 80;
+/// A member's box ends within this many cells of its position.
+const NEAR: u16 = 4;
+const CELL_BITS: u8 = 3;
+/// No map is narrower than the screen.
+const LEAST_WIDTH: u16 = 20;
+/// A tile that the first table passes on to the second.
+const SELDOM_SOLID: u8 = 126;
+const TRIES: usize = 8;
+const TABLE_TRIES: usize = 40;
+
+/// The addresses of the variables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Layout {
+    pub pointer: u16,
+    pub width: u16,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Map {
+    pub layout: Layout,
+    /// None in a cartridge that switches no banks.
+    pub bank: Option<u16>,
+    /// Tables in RAM that a cell's byte is looked up in, in order of address.
+    pub tables: Vec<u16>,
+    /// The instructions that read a cell.
+    pub loads: BTreeSet<Place>,
+}
+
+impl Map {
+    /// The bytes of a map with a 16-bit width and height, as it is on this console.
+    pub fn cells(&self, machine: &Machine) -> impl Iterator<Item = u8> {
+        const BANK_SIZE: u16 = 0x4000;
+        let Layout { pointer, width } = self.layout;
+        let bank = self.bank.map(|bank| machine.peek(bank).into());
+        let first = Place::new(bank, peek_word(machine, pointer));
+        let size =
+            peek_word(machine, width).saturating_mul(peek_word(machine, width.wrapping_add(2)));
+        (0..size.min(BANK_SIZE)).map(move |index| first.offset(index as i16).peek(machine))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Search {
+    /// A vote for each clip.
+    votes: Tally<Layout>,
+    suspects: BTreeMap<Layout, Suspect>,
+}
+
+#[derive(Default)]
+struct Suspect {
+    tries: usize,
+    /// Once it is confirmed, the bank's variable.
+    bank: Option<Option<u16>>,
+    /// The instructions that read a cell, each with how often what follows it was looked into.
+    loads: BTreeMap<Place, usize>,
+    tables: BTreeSet<u16>,
+}
+
+impl Search {
+    pub fn look_at(&mut self, clip: &Clip, drawing: &Drawing) {
+        let cell_of =
+            |address| peek_word(&clip.start, address) >> (drawing.view.fraction_bits + CELL_BITS);
+        let members = drawing.members_in(clip).into_iter();
+        let cells: Vec<_> = members.map(|x| [x, x + Y_OFFSET].map(cell_of)).collect();
+        let variables = variables_read(clip);
+        let mut seen = BTreeSet::new();
+        for (load, step) in clip.steps.iter().enumerate() {
+            let Some(address) = step.data_read().filter(|&address| address < 0x8000) else {
+                continue;
+            };
+            let [from, to] = [load.saturating_sub(LOOK_BACK), load]
+                .map(|step| variables.partition_point(|variable| variable.step < step));
+            for (layout, row) in layouts_that_fit(address, &variables[from..to], &cells) {
+                let suspect = self.suspects.entry(layout).or_default();
+                if seen.insert(layout) && suspect.bank.is_none() && suspect.tries < TRIES {
+                    suspect.tries += 1;
+                    suspect.bank = confirm(clip, load, layout, row, &variables[from..to]);
+                }
+                if suspect.bank.is_some() {
+                    suspect.look_for_tables(clip, load);
+                }
+            }
+        }
+        seen.into_iter().for_each(|layout| self.votes.add(layout));
+    }
+
+    pub fn finish(&self) -> Option<Map> {
+        self.votes.ranking().into_iter().find_map(|(layout, _)| {
+            let suspect = &self.suspects[&layout];
+            Some(Map {
+                layout,
+                bank: suspect.bank?,
+                loads: suspect.loads.keys().copied().collect(),
+                tables: suspect.tables.iter().copied().collect(),
+            })
+        })
+    }
+}
+
+impl Suspect {
+    /// A table is where the next reads go one further when the cell's byte is one more.
+    fn look_for_tables(&mut self, clip: &Clip, load: usize) {
+        let tries = self.loads.entry(clip.steps[load].at).or_default();
+        if *tries == TABLE_TRIES {
+            return;
+        }
+        *tries += 1;
+        let start = clip.machine_at(load);
+        let byte = if tries.is_multiple_of(2) {
+            0
+        } else {
+            SELDOM_SOLID
+        };
+        let [lower, higher] = [byte, byte + 1].map(|cell| {
+            let mut machine = start.clone();
+            read_instead(&mut machine, cell);
+            run_until(&mut machine, LOOK_AHEAD, |_| false)
+        });
+        for (low, high) in lower.iter().zip(higher).take_while(|(a, b)| a.at == b.at) {
+            let is_indexed = |entry: &u16| high.variable_read() == Some(entry + 1);
+            let entry = low.variable_read().filter(is_indexed);
+            self.tables
+                .extend(entry.map(|entry| entry - u16::from(byte)));
+        }
+    }
+}
+
+/// A read of a variable, with the word that starts there.
+struct Variable {
+    step: usize,
+    address: u16,
+    word: u16,
+}
+
+/// The map's variables keep their values for a whole scene, so these are from the clip's start.
+fn variables_read(clip: &Clip) -> Vec<Variable> {
+    let reads = clip.steps.iter().enumerate().filter_map(|(index, step)| {
+        let address = step.variable_read()?;
+        let word = peek_word(&clip.start, address);
+        (word as u8 == step.value).then_some(Variable {
+            step: index,
+            address,
+            word,
+        })
+    });
+    reads.collect()
+}
+
+/// The layouts by which `address` is near one of `cells`, each with the row that it would be in.
+fn layouts_that_fit(
+    address: u16,
+    variables: &[Variable],
+    cells: &[[u16; 2]],
+) -> Vec<(Layout, u16)> {
+    let mut layouts = Vec::new();
+    for pointer in variables {
+        let index = address.wrapping_sub(pointer.word);
+        if index < LEAST_WIDTH || pointer.word > address || pointer.word < 0x150 {
+            continue;
+        }
+        for width in variables {
+            let fits = |columns: &u16| {
+                let is_near = |&[x, y]: &[u16; 2]| {
+                    x.abs_diff(index % columns) <= NEAR && y.abs_diff(index / columns) <= NEAR
+                };
+                (LEAST_WIDTH..=index / 2).contains(columns) && cells.iter().any(is_near)
+            };
+            if let Some(columns) = [width.word & 0xFF, width.word].into_iter().find(fits) {
+                let layout = Layout {
+                    pointer: pointer.address,
+                    width: width.address,
+                };
+                layouts.push((layout, index / columns));
+            }
+        }
+    }
+    layouts
+}
+
+/// If the read follows the pointer and the width, the variable that its bank follows.
+fn confirm(
+    clip: &Clip,
+    load: usize,
+    layout: Layout,
+    row: u16,
+    variables: &[Variable],
+) -> Option<Option<u16>> {
+    let Step { at, read, .. } = clip.steps[load];
+    let cell = read?;
+    let read_with_more_in = |address: u16| -> Option<Place> {
+        let from = variables.iter().rfind(|v| v.address == address)?.step;
+        let mut machine = clip.machine_at(from);
+        let word = peek_word(&machine, address);
+        poke_word(&mut machine, address, word.wrapping_add(1));
+        let steps = run_until(&mut machine, 2 * LOOK_BACK, |step| step.at == at);
+        steps.last().filter(|step| step.at == at)?.read
+    };
+    let moves_by = |address, by: u16| read_with_more_in(address) == Some(cell.offset(by as i16));
+    if !moves_by(layout.pointer, 1) || !moves_by(layout.width, row) {
+        return None;
+    }
+    let has_banks = clip.start.cartridge().rom().len() > 0x8000;
+    let Some(bank) = cell.bank.filter(|_| has_banks) else {
+        return Some(None);
+    };
+    let is_other_bank = |read: Place| read.address == cell.address && read.bank != cell.bank;
+    let mut banks = variables.iter().filter(|v| v.word & 0xFF == bank);
+    let variable = banks.find(|v| read_with_more_in(v.address).is_some_and(is_other_bank))?;
+    Some(Some(variable.address))
+}

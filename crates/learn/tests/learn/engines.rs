@@ -1,0 +1,75 @@
+//! Programs of ours in the forms of the engines. Each is learned from its first frames, and judged
+//! on a later picture with members that the play never had.
+
+use bus::Buttons;
+use hitbox::{Rect, Tracker};
+use not_run::Trial;
+
+use crate::forms::program_case;
+use crate::support::{Game, Offsets, offsets, region};
+use crate::terrain::Points;
+
+const LEARNED_FRAMES: usize = 300;
+const JUDGED_FRAME: usize = 620;
+
+pub fn cases() -> Vec<Trial> {
+    vec![
+        program_case("engines::typed_sprites", "typed.c", typed_sprites),
+        program_case("engines::linked_actors", "linked.c", linked_actors),
+    ]
+}
+
+/// Learns with no buttons held, and shows `judge` the later picture.
+fn learn_and(game: &Game, engine: &str, judge: impl Fn(&Tracker)) {
+    let idle = [Buttons::NONE; JUDGED_FRAME];
+    let profile = game.profile(&idle[..LEARNED_FRAMES]);
+    println!("{}", profile.text());
+    assert!(profile.text().contains(&format!("works like {engine}")));
+    let mut frames_left = JUDGED_FRAME;
+    game.watch(&profile, &idle, |tracker| {
+        frames_left -= 1;
+        if frames_left == 0 {
+            judge(tracker);
+        }
+    });
+}
+
+fn between([x1, x2]: [i32; 2], [y1, y2]: [i32; 2]) -> Option<Offsets> {
+    Some(offsets([Rect::new(x1, y1, x2, y2)]))
+}
+
+fn typed_sprites(game: Game) {
+    let [hero, slime, cloud, bat] = [0, 2, 4, 6];
+    learn_and(&game, "ZGB", |tracker| {
+        assert_eq!(region(tracker, [hero, slime]), between([-15, 11], [-12, 8]));
+        assert_eq!(region(tracker, [hero, bat]), between([-7, 11], [-4, 8]));
+        assert_eq!(region(tracker, [hero, cloud]), None);
+        assert_eq!(region(tracker, [slime, bat]), None);
+        let points = Points {
+            solid: vec![[86, 44], [93, 59]],
+            free: vec![[85, 44], [94, 59], [86, 43], [50, 63]],
+            one_way: vec![],
+        };
+        points.assert_right(tracker);
+    });
+}
+
+fn linked_actors(game: Game) {
+    let [player, guard, ghost, shot] = [0, 2, 4, 6];
+    learn_and(&game, "GB Studio 3", |tracker| {
+        assert_eq!(
+            region(tracker, [player, guard]),
+            between([-16, 11], [-11, 11])
+        );
+        assert_eq!(region(tracker, [shot, guard]), between([-15, 4], [-7, 7]));
+        for untested in [[player, ghost], [shot, player], [guard, ghost]] {
+            assert!(region(tracker, untested).is_none_or(|region| region.is_empty()));
+        }
+        let points = Points {
+            solid: vec![[86, 44], [93, 51]],
+            free: vec![[85, 44], [93, 52], [50, 63]],
+            one_way: vec![[33, 71]],
+        };
+        points.assert_right(tracker);
+    });
+}
