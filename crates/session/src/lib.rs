@@ -35,6 +35,6 @@ pub use edit::Edit;
 pub use frozen::Frozen;
 pub use messages::Message;
 pub use profile::EditableProfile;
-pub use session::{Events, Retreat, Session};
+pub use session::{Events, Rerun, Retreat, Session};
 pub use setup::{BootRom, Setup};
 pub use timeline::{Replay, Tape, Timeline};

@@ -8,9 +8,23 @@ pub struct EditableProfile {
     stored: Profile,
     /// The profile after each edit.
     edited: Vec<Profile>,
+    is_new: bool,
 }
 
 impl EditableProfile {
+    /// One that is stored nowhere yet, such as one that was just learned.
+    pub fn unsaved(profile: Profile) -> Self {
+        Self {
+            is_new: true,
+            ..profile.into()
+        }
+    }
+
+    /// Whether it is stored nowhere yet.
+    pub fn is_new(&self) -> bool {
+        self.is_new
+    }
+
     /// The profile before any edit.
     pub fn stored(&self) -> &Profile {
         &self.stored
@@ -21,9 +35,9 @@ impl EditableProfile {
         self.edited.last().unwrap_or(&self.stored)
     }
 
-    /// Whether the two differ.
+    /// Whether it has anything that is not stored.
     pub fn is_edited(&self) -> bool {
-        self.current().text() != self.stored.text()
+        self.is_new || self.current().text() != self.stored.text()
     }
 
     /// Puts a new version in force.
@@ -39,7 +53,10 @@ impl EditableProfile {
 
 impl From<Profile> for EditableProfile {
     fn from(stored: Profile) -> Self {
-        let edited = Vec::new();
-        Self { stored, edited }
+        Self {
+            stored,
+            edited: Vec::new(),
+            is_new: false,
+        }
     }
 }

@@ -3,7 +3,7 @@
 use bus::{AddressSet, BREAK, Buttons, CONTINUE, Flow, Machine, Probe};
 use debugger::{Step, Trap, Trigger};
 use hitbox::Profile;
-use session::{DebugCommand, Edit, Session, Setup};
+use session::{DebugCommand, Edit, Rerun, Session, Setup};
 use symbols::Symbols;
 
 /// The bundled cartridge, in a match.
@@ -169,4 +169,48 @@ fn the_largest_states_still_reach_back_a_minute() {
     assert!(!session.rewind_to(0) && !session.rewind_to(6501));
     assert!(session.rewind_to(6500 - 3600));
     assert_eq!(session.machine().frame_number(), 2900);
+}
+
+#[test]
+fn the_recent_play_leads_to_the_present_and_reaches_back_to_the_last_edit() {
+    let mut session = arena();
+    let (address, value) = (0xDE00, 1);
+    for edits in [false, true] {
+        if edits {
+            session.apply(Edit::Poke { address, value });
+        }
+        (0..50).for_each(|_| _ = session.run_frame(Buttons::A));
+        let (mut machine, buttons) = session.recent_play(200).unwrap();
+        let expected = if edits { 35..=50 } else { 185..=200 };
+        assert!(expected.contains(&buttons.len()), "{}", buttons.len());
+        for held in buttons {
+            machine.set_buttons(held);
+            machine.run_frame(&mut ());
+        }
+        assert!(machine.save_state(&[]) == state(&session));
+    }
+}
+
+#[test]
+fn a_new_build_plays_to_the_same_frame_and_says_where_it_first_differs() {
+    let earlier = arena();
+    let rerun = |change: &dyn Fn(&mut [u8]), earlier: &Session| {
+        let mut rom = assets::CARTRIDGE.to_vec();
+        change(&mut rom);
+        let mut session = Session::new(Setup::from_rom(rom).unwrap());
+        (session.rerun(earlier), session.machine().frame_number())
+    };
+    assert_eq!(rerun(&|rom| rom[0x7FFF] ^= 1, &earlier), (Rerun::Same, 245));
+
+    let routine = earlier.symbols().place("car_hits_ball").unwrap().address;
+    // ld a, 1; ret
+    let always_hits = |rom: &mut [u8]| rom[routine.into()..][..3].copy_from_slice(&[0x3E, 1, 0xC9]);
+    assert!(matches!(
+        rerun(&always_hits, &earlier),
+        (Rerun::DiffersFrom(95..245), 245)
+    ));
+
+    let mut loaded = earlier.clone();
+    loaded.load_state(&earlier.save_state()).unwrap();
+    assert_eq!(rerun(&|_| {}, &loaded), (Rerun::BeganFromState, 0));
 }

@@ -79,6 +79,11 @@ impl Devices {
 }
 
 impl Observer for Devices {
+    /// The window measures it on another thread, so it is no part of a frame's cost.
+    fn minds_the_version(&self) -> bool {
+        false
+    }
+
     fn frame(&mut self, session: &mut Session) -> Result<Flow> {
         // `black_box` keeps the compiler from leaving out work that nobody looks at.
         black_box(self.draw(session));

@@ -64,6 +64,11 @@ pub trait Observer {
         false
     }
 
+    /// Whether it is worth a measurement to know which of two built-in profiles is the game's.
+    fn minds_the_version(&self) -> bool {
+        true
+    }
+
     /// Called for each finished picture, with the machine's number for the frame that it fell in.
     fn picture(&mut self, frame: u64, session: &mut Session) -> Result<()> {
         Ok(())
@@ -160,11 +165,21 @@ impl<'a> Playback<'a> {
             let session = &mut self.game.session;
             game::log_messages(&session.run_frame_with(buttons, lookout).messages);
             lookout.saw_breakpoint |= session.debugger().cause(session.machine()).is_some();
+            if self.game.session.is_tracking() && observer.minds_the_version() {
+                self.settle_version();
+            }
             if std::mem::take(&mut lookout.saw_picture) {
                 observer.picture(frame, &mut self.game.session)?;
             }
         }
         Ok(())
+    }
+
+    fn settle_version(&mut self) {
+        let verdict = self.game.version_trial().and_then(|trial| trial.run(&()));
+        if let Some(warning) = verdict.and_then(|verdict| self.game.accept_verdict(verdict)) {
+            log::warn!("{warning}");
+        }
     }
 
     fn warn_of_unused_profiles(&self) {

@@ -52,6 +52,15 @@ pub fn automatic() -> Result<Vec<Located>> {
     entries.map(parse_built_in).collect()
 }
 
+/// The built-in profiles that cannot be told from an automatic one by looking at the game.
+pub fn look_alikes() -> Vec<Profile> {
+    let entries = assets::PROFILES.iter().filter(|entry| !entry.automatic);
+    entries
+        .flat_map(parse_built_in)
+        .map(|it| it.profile)
+        .collect()
+}
+
 fn parse_built_in(entry: &BuiltInProfile) -> Result<Located> {
     let profile = Profile::parse(entry.text.as_bytes()).context(entry.name)?;
     Ok(Located {

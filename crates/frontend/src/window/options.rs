@@ -21,7 +21,13 @@ pub struct PlayOptions {
     /// The window's size, as a multiple of 160x144
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=16))]
     pub scale: Option<u32>,
-    /// Reload the ROM, symbols and profile when they change
+    /// Buttons to press, until you press one yourself
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// Start from a state; --input counts from there
+    #[arg(long, value_name = "FILE")]
+    pub load_state: Option<PathBuf>,
+    /// Reload the ROM, symbols and profile when they change, and replay to the same frame
     #[arg(long)]
     pub watch: bool,
     /// Write the buttons that you press to an input file, which `run` can replay

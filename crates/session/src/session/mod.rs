@@ -1,5 +1,6 @@
 //! The session itself: running it and changing it. Each of its other sides has a module.
 
+mod again;
 mod contact_test;
 mod debugging;
 mod hitboxes;
@@ -11,10 +12,12 @@ use debugger::Debugger;
 use hitbox::{Onsets, RecentContacts, Tracker, ZoneOnsets};
 use symbols::Symbols;
 
+pub use self::again::Rerun;
 use self::hitboxes::in_force;
 pub use self::retreat::Retreat;
 use crate::console::Console;
 use crate::messages::Messages;
+use crate::timeline::Start;
 use crate::{BootRom, Command, Edit, EditableProfile, Frozen, Message, Setup, Timeline};
 
 /// One game being run.
@@ -67,7 +70,7 @@ impl Session {
         };
         session.rebind_traps();
         if setup.keeps_past {
-            session.timeline = Some(Timeline::new(&session.console, session.powers_on_blank()));
+            session.timeline = Some(Timeline::new(&session.console, session.kind_of_power_on()));
         }
         session
     }
@@ -200,7 +203,7 @@ impl Session {
     /// Resumes from [`save_state`](Self::save_state). On an error nothing has changed.
     pub fn load_state(&mut self, state: &[u8]) -> Result<(), StateError> {
         self.console.load_state(state)?;
-        self.start_afresh(false);
+        self.start_afresh(Start::State);
         Ok(())
     }
 
@@ -210,13 +213,15 @@ impl Session {
         let cartridge = machine.cartridge().after_power_off(machine.dots());
         self.console
             .replace_machine(power_on(cartridge, self.boot_rom));
-        self.start_afresh(self.powers_on_blank());
+        self.start_afresh(self.kind_of_power_on());
     }
 
-    /// Whether the ROM alone decides how it starts, with nothing left by an earlier run.
-    fn powers_on_blank(&self) -> bool {
+    fn kind_of_power_on(&self) -> Start {
         let cartridge = self.machine().cartridge();
-        !cartridge.has_battery() && cartridge.ram().is_empty() && self.boot_rom.is_none()
+        match !cartridge.has_battery() && cartridge.ram().is_empty() && self.boot_rom.is_none() {
+            true => Start::Blank,
+            false => Start::PowerOn,
+        }
     }
 }
 

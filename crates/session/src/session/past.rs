@@ -7,6 +7,7 @@ use hitbox::{Onsets, RecentContacts, ZoneOnsets};
 
 use super::Session;
 use crate::console::Console;
+use crate::timeline::Start;
 use crate::{Replay, Timeline};
 
 impl Session {
@@ -112,12 +113,12 @@ impl Session {
         true
     }
 
-    /// Forgets the past, after a jump. `is_blank` says that the ROM alone leads here.
-    pub(super) fn start_afresh(&mut self, is_blank: bool) {
+    /// Forgets the past, after a jump.
+    pub(super) fn start_afresh(&mut self, start: Start) {
         self.debugger.forget_run();
         self.contacts.clear();
         if self.timeline.is_some() {
-            self.timeline = Some(Timeline::new(&self.console, is_blank));
+            self.timeline = Some(Timeline::new(&self.console, start));
             self.observe_contacts();
         }
     }

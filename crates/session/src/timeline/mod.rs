@@ -5,6 +5,7 @@
 //! play the rest again.
 
 mod buttons;
+mod outline;
 mod probes;
 mod replay;
 mod stretch;
@@ -16,6 +17,7 @@ use std::ops::Range;
 use bus::{Buttons, DOTS_PER_FRAME, Probe};
 
 use self::buttons::ButtonLog;
+pub(crate) use self::outline::{MOST_FRAMES, Outline};
 pub(crate) use self::probes::EVERY_ADDRESS;
 pub use self::replay::Replay;
 use self::stretch::{Stretch, TimedEdit};
@@ -31,6 +33,17 @@ const FRAMES_PER_STRETCH: u64 = 15;
 const MOST_STRETCHES: usize = (5 * 60 * 60 / FRAMES_PER_STRETCH) as usize;
 const MOST_BYTES: usize = 56 << 20;
 
+/// How a timeline came by its first moment.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Start {
+    /// Power-on, where the ROM alone decides what follows.
+    Blank,
+    /// Power-on, with a boot ROM or with what an earlier run left in the cartridge.
+    PowerOn,
+    /// A state was loaded.
+    State,
+}
+
 /// What has happened since the console was switched on or a state was loaded.
 #[derive(Clone)]
 pub struct Timeline {
@@ -39,15 +52,18 @@ pub struct Timeline {
     /// From the very start, even where the stretches have been dropped.
     buttons: ButtonLog,
     tape_start: TapeStart,
+    /// None if it starts from a state.
+    pub(crate) outline: Option<Outline>,
 }
 
 impl Timeline {
-    /// Starts at `console` as it is. `is_blank` says that the ROM alone leads there.
-    pub(crate) fn new(console: &Console, is_blank: bool) -> Self {
+    /// Starts at `console` as it is.
+    pub(crate) fn new(console: &Console, start: Start) -> Self {
         Self {
             stretches: [Stretch::starting_at(console)].into(),
             buttons: ButtonLog::default(),
-            tape_start: TapeStart::new(console, is_blank),
+            tape_start: TapeStart::new(console, start == Start::Blank),
+            outline: (start != Start::State).then(|| Outline::starting_at(&console.machine)),
         }
     }
 
@@ -66,6 +82,23 @@ impl Timeline {
         Tape::new(&self.tape_start, &self.buttons)
     }
 
+    /// The buttons that were held in `frame`.
+    pub fn buttons_in(&self, frame: u64) -> Buttons {
+        self.buttons.held_in(frame)
+    }
+
+    /// The earliest moment, from `wanted` on, at which a stretch starts that the buttons alone lead
+    /// from. Putting the cartridge's clock right makes too little difference to count.
+    pub(crate) fn start_of_plain_play(&self, wanted: u64) -> u64 {
+        let is_clock =
+            |it: &TimedEdit| matches!(it.edit, Edit::AdvanceClock(_) | Edit::HoldClock(_));
+        let is_plain = |it: &&Stretch| it.start >= wanted && it.edits.iter().all(is_clock);
+        let earliest = self.stretches.iter().rev().take_while(is_plain).last();
+        earliest
+            .unwrap_or(&self.stretches[self.stretches.len() - 1])
+            .start
+    }
+
     /// A moment that leads to the start of `frame`: that of a stretch, if one starts in it.
     pub(crate) fn start_of(&self, frame: u64) -> u64 {
         let mut starts = self.stretches.iter().map(|stretch| stretch.start);
@@ -77,6 +110,9 @@ impl Timeline {
     pub(crate) fn note_frame(&mut self, console: &Console, buttons: Buttons) {
         let frame = console.machine.frame_number();
         self.buttons.note(frame, buttons);
+        if let Some(outline) = &mut self.outline {
+            outline.note_frame(&console.machine);
+        }
         if frame >= self.latest().start / DOTS_PER_FRAME + FRAMES_PER_STRETCH {
             self.stretches.push_back(Stretch::starting_at(console));
             while self.stretches.len() > MOST_STRETCHES || self.bytes() > MOST_BYTES {

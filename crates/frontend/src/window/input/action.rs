@@ -69,6 +69,8 @@ actions! {
     BackInto         "Step back into"          ["Shift+F6"]                 [];
     BackOver         "Step back over"          ["Shift+F7"]                 [];
     RunBackwards     "Run backwards"           ["Shift+F8"]                 [];
+    Learn            "Learn the true hitboxes" ["L"]                        [];
+    SaveLearned      "Save the learned hitboxes" ["Shift+L"]                [];
     StarterProfile   "Write a starter profile" ["F3"]                       [];
     Watch            "Reload changed files"    []                           [];
 

@@ -77,8 +77,15 @@ impl Play {
         Ok(())
     }
 
+    /// Starts from a state that the command line names.
+    pub fn start_from_state(&mut self, path: &Path, notices: &mut Notices) -> Result<()> {
+        let way = self.load_state_file(path, notices)?;
+        self.deeds.note("loading the state".to_owned(), way);
+        Ok(())
+    }
+
     /// Resumes from a state file, and gives the way back.
-    pub(super) fn load_state_file(&mut self, path: &Path, notices: &mut Notices) -> Result<Way> {
+    fn load_state_file(&mut self, path: &Path, notices: &mut Notices) -> Result<Way> {
         let time = modified(path).unwrap_or_else(SystemTime::now);
         self.jump(Some(time), notices, |session| state::load(path, session))
     }
@@ -166,11 +173,8 @@ impl Play {
         };
         let ram = self.machine().cartridge().ram().to_vec();
         change(&mut self.game.session)?;
-        if let Some(autosave) = &mut self.autosave
-            && self.game.session.machine().cartridge().ram() != ram
-        {
-            autosave.note_load();
-        }
+        self.note_if_ram_replaced(&ram);
+        self.script = None;
         self.real_time = RealTime::new(self.machine().dots(), time.unwrap_or(time_before));
         self.stop_recording_buttons(notices);
         self.land();

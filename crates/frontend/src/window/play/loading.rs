@@ -1,11 +1,14 @@
 //! Opening another ROM, and reloading this one's files when they change.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use hitbox::Profile;
+use session::Rerun;
 
 use super::Play;
+use super::clock::RealTime;
 use super::watch::Watch;
 use crate::disk::{profile, write_atomically};
 use crate::game::{Loaded, Sources};
@@ -45,13 +48,16 @@ impl Play {
         }
         notices.clear_warnings();
         let rom = self.sources().rom.as_ref();
-        if rom.is_some_and(|rom| changed.contains(rom)) {
-            let reloaded = self.reload_rom(notices);
-            notices.report(reloaded);
-        }
+        let is_rebuilt = rom.is_some_and(|rom| changed.contains(rom));
+        let reloaded = is_rebuilt.then(|| self.reload_rom(notices));
+        let earlier = notices.report(reloaded.transpose()).flatten();
         match self.reload_profiles(notices) {
             Ok(()) => notices.tell("Reloaded the profile and symbols"),
             Err(error) => notices.warn(format!("{error:#}\nKeeping the last good one.")),
+        }
+        if let Some(earlier) = earlier {
+            self.rerun(earlier, notices);
+            self.check_profile();
         }
         self.repeat_warnings(notices);
     }
@@ -76,7 +82,7 @@ impl Play {
         }
     }
 
-    /// Writes profiles with unsaved box edits to new files. The edits may have been only a trial,
+    /// Writes profiles that were edited or learned to new files. That may have been only a trial,
     /// so they do not replace the profile in use.
     pub(super) fn set_aside(&self, edited: Vec<Profile>, notices: &mut Notices) -> Result<()> {
         for profile in edited {
@@ -84,9 +90,9 @@ impl Play {
             let path = outputs::try_each(&places, notices, |path| {
                 write_atomically(path, profile.text().as_bytes()).map(|()| path.to_owned())
             });
-            let path = path.context("the unsaved box edits could not be kept")?;
+            let path = path.context("the unsaved boxes could not be kept")?;
             notices.warn(format!(
-                "The unsaved box edits are kept in {}, for use with --profile",
+                "The unsaved boxes are kept in {}, for use with --profile",
                 path.display()
             ));
         }
@@ -100,11 +106,41 @@ impl Play {
         Ok(())
     }
 
-    fn reload_rom(&mut self, notices: &mut Notices) -> Result<()> {
+    /// Gives the play that the new build replaces.
+    fn reload_rom(&mut self, notices: &mut Notices) -> Result<Self> {
         let earlier = self.change_game(self.game.read_rebuilt()?, &[], notices)?;
         self.game.session.adopt_debugger(&earlier.game.session);
-        notices.tell("Reloaded the ROM");
-        Ok(())
+        Ok(earlier)
+    }
+
+    /// Plays a new build to the moment that the earlier one had reached, and says how that went.
+    fn rerun(&mut self, earlier: Self, notices: &mut Notices) {
+        let ram = self.machine().cartridge().ram().to_vec();
+        let outcome = self.game.session.rerun(&earlier.game.session);
+        self.note_if_ram_replaced(&ram);
+        self.real_time = RealTime::new(self.machine().dots(), SystemTime::now());
+        self.land();
+        if self.frame() == earlier.frame() {
+            self.script = earlier.script;
+        }
+        let frames = self.frame();
+        let replayed = format!("Reloaded the ROM, and replayed {frames} frames");
+        let restarted = "Reloaded the ROM, and started afresh";
+        match outcome {
+            Rerun::Same => notices.explain(format!("{replayed}: they went the same way")),
+            Rerun::LooksDifferent => notices.explain(format!(
+                "{replayed}: the objects moved as before, but the picture differs"
+            )),
+            Rerun::DiffersFrom(frame) => {
+                notices.warn(format!(
+                    "{replayed}: they went differently from frame {frame}"
+                ));
+            }
+            Rerun::BeganFromState => notices.warn(format!(
+                "{restarted}: the play began from a state, which fits only the old build"
+            )),
+            _ => notices.warn(format!("{restarted}: the play is too long to replay")),
+        }
     }
 
     /// Gives the play that this replaces.

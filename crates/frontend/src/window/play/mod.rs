@@ -2,12 +2,15 @@
 //! time goes through here, so that the battery save and the recorded buttons stay in step.
 
 mod autosave;
+mod background;
 mod buttons;
 mod clock;
 mod jumps;
 mod loading;
+mod measuring;
 mod recording;
 mod saving;
+mod script;
 mod shell;
 mod undo;
 mod watch;
@@ -23,7 +26,9 @@ use session::{Command, Events, Session};
 use self::autosave::Autosave;
 use self::clock::RealTime;
 use self::jumps::Way;
+use self::measuring::Measurements;
 use self::recording::Recording;
+use self::script::Script;
 use self::undo::Deeds;
 pub use self::undo::Direction;
 use self::watch::Watch;
@@ -45,6 +50,8 @@ pub struct Play {
     real_time: RealTime,
     autosave: Option<Autosave>,
     recording: Option<Recording>,
+    script: Option<Script>,
+    measurements: Measurements,
     deeds: Deeds<Way>,
     watch: Option<Watch>,
     /// The picture from before the last frame that began, and that frame.
@@ -77,6 +84,8 @@ impl Play {
             slot: 1,
             has_emulated_clock: false,
             recording: None,
+            script: None,
+            measurements: Measurements::default(),
             deeds: Deeds::default(),
             watch: None,
             previous_picture: None,
@@ -116,6 +125,7 @@ impl Play {
             self.previous_picture = Some((frame, self.machine().picture().clone()));
             self.keep_time();
         }
+        let buttons = self.choose_buttons(buttons, notices);
         let session = &mut self.game.session;
         let events = session.run_frame(buttons);
         game::log_messages(&events.messages);

@@ -33,13 +33,23 @@ impl Play {
         }
     }
 
+    /// Has the save kept, if something other than play has left the cartridge's RAM unlike `before`.
+    pub(super) fn note_if_ram_replaced(&mut self, before: &[u8]) {
+        if let Some(autosave) = &mut self.autosave
+            && self.game.session.machine().cartridge().ram() != before
+        {
+            autosave.note_load();
+        }
+    }
+
     pub(super) fn save_changes(&self) -> u64 {
         self.autosave.as_ref().map_or(0, Autosave::changes)
     }
 
-    /// Puts the cartridge's clock right, unless a setting or a recording wants emulated time.
+    /// Puts the cartridge's clock right, unless a setting or an input file wants emulated time.
     pub(super) fn keep_time(&mut self) {
-        let wants_real_time = !self.has_emulated_clock && !self.is_recording_buttons();
+        let must_repeat = self.is_recording_buttons() || self.script.is_some();
+        let wants_real_time = !self.has_emulated_clock && !must_repeat;
         if wants_real_time && self.machine().cartridge().header().has_clock {
             let moment = self.machine().dots();
             if let Some(edit) = self.real_time.correction(moment, SystemTime::now()) {

@@ -32,6 +32,7 @@ impl Player {
             Action::Legend => self.dialogs.contains(&Dialog::Legend),
             Action::Contacts => self.shows_contacts,
             Action::Inspector => self.is_inspecting(),
+            Action::Learn => self.play.learning_progress().is_some(),
             Action::Watch => self.play.is_watching(),
             Action::RecordAnimation => self.captures.is_animating(),
             Action::RecordButtons => self.play.is_recording_buttons(),
@@ -77,6 +78,8 @@ impl Player {
                 play.write_starter_profile(notices)?;
                 self.overlay = Overlay::Game;
             }
+            Action::Learn => play.toggle_learning(notices)?,
+            Action::SaveLearned => play.save_learned(notices)?,
             Action::Watch => play.set_watching(turns_on),
 
             Action::SaveState => play.save_slot(notices)?,

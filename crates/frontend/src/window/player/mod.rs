@@ -22,6 +22,7 @@ use super::play::Play;
 use super::settings::Settings;
 use super::transport::{Motion, Transport};
 use crate::disk::folders::Folders;
+use crate::disk::refuse_overlap;
 use crate::game::Loaded;
 
 /// The game and all around it.
@@ -71,7 +72,20 @@ impl Player {
             unsaved_because: String::new(),
             captures: Captures::default(),
         };
+        if let Some(path) = &options.load_state {
+            player.play.start_from_state(path, &mut player.notices)?;
+        }
+        if let Some(path) = &options.input {
+            player.play.follow_script(path)?;
+        }
         if let Some(path) = &options.record_input {
+            let inputs: Vec<_> = options
+                .input
+                .iter()
+                .chain(&options.load_state)
+                .cloned()
+                .collect();
+            refuse_overlap(&inputs, &[path])?;
             player.play.record_buttons(path)?;
         }
         player.play.set_watching(options.watch);
@@ -149,6 +163,19 @@ impl Player {
             .unwrap_or(self.play.game.session.is_debugging())
     }
 
+    /// How to get true boxes, if those on show are only guesses from the art.
+    pub fn hint_at_learning(&self) -> Option<String> {
+        let scene = self.play.game.session.scene();
+        let is_guessing =
+            self.overlay == Overlay::Game && scene.profile.is_none() && !scene.entities.is_empty();
+        is_guessing.then(|| {
+            format!(
+                "Guessed boxes: {} measures them",
+                self.settings.keys.label(Action::Learn)
+            )
+        })
+    }
+
     /// What there is to see.
     pub fn view(&self) -> MarkedView<'_> {
         // Fast-forward skips pictures, and could skip every one that has a flickering sprite.
@@ -189,7 +216,12 @@ impl Player {
         let said = self.notices.count();
         self.play.tend_save(now, &mut self.notices);
         self.play.reload_changed_files(&mut self.notices);
-        self.notices.expire(now) || self.notices.count() != said
+        let save_key = self.settings.keys.label(Action::SaveLearned);
+        if self.play.tend_measurements(&save_key, &mut self.notices) {
+            self.overlay = Overlay::Game;
+        }
+        let is_learning = self.play.learning_progress().is_some();
+        self.notices.expire(now) || self.notices.count() != said || is_learning
     }
 
     /// Writes all that is unwritten. It is an error if the battery save or box edits could go nowhere.

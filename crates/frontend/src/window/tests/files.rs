@@ -1,5 +1,7 @@
 //! Opening, watching and capturing.
 
+use bus::Buttons;
+
 use super::*;
 use crate::disk::input::InputScript;
 use crate::disk::state;
@@ -7,7 +9,7 @@ use crate::window::play::Play;
 
 impl Rig {
     /// Replaces a file, lets the watch see it, and gives the notices.
-    fn rebuild(&mut self, name: &str, bytes: impl AsRef<[u8]>) -> String {
+    pub fn rebuild(&mut self, name: &str, bytes: impl AsRef<[u8]>) -> String {
         self.act(&[]);
         fs::write(self.path(name), bytes).unwrap();
         // Two writes can fall within one tick of the file system's clock.
@@ -148,10 +150,8 @@ fn a_starter_profile_is_watched_and_the_last_good_one_outlives_a_rebuild() {
         rig.rebuild("game.gb", assets::CARTRIDGE)
             .contains("Reloaded the ROM")
     );
-    assert_eq!(rig.frame(), 0);
-    rig.run(90);
-    rig.hold(Scancode::Return, 100);
-    assert_eq!(rig.profile(), edited);
+    assert!(rig.player.notices.text().contains("they went the same way"));
+    assert_eq!((rig.profile(), rig.frame()), (edited.as_str(), 196));
 }
 
 #[cfg(unix)]
@@ -203,4 +203,30 @@ fn with_no_rom_the_bundled_cartridge_starts_with_the_overlay_and_a_hint() {
             .contains("Drop a ROM here or press Ctrl+O")
     );
     assert!(player.settings.recent.is_empty());
+}
+
+#[test]
+fn an_input_file_plays_from_a_state_until_the_player_takes_over() {
+    let mut rig = Rig::arena();
+    rig.act(&[Action::SaveState]);
+    fs::write(rig.path("moves"), "10 right\n").unwrap();
+    let mut options = PlayOptions::default();
+    options.game.rom = Some(rig.path("game.gb"));
+    (options.input, options.load_state) = (Some(rig.path("moves")), Some(rig.path("game.state1")));
+    rig.player = Player::new(&options, Settings::default(), folders_in(rig.folder.path())).unwrap();
+
+    let mut held_after = |key: Option<Scancode>, frames| {
+        match key {
+            Some(key) => rig.hold(key, frames),
+            None => rig.run(frames),
+        }
+        (
+            rig.frame(),
+            rig.player.play.game.session.machine().buttons(),
+        )
+    };
+    assert_eq!(held_after(None, 10), (105, Buttons::NONE));
+    assert_eq!(held_after(None, 1), (106, Buttons::RIGHT));
+    assert_eq!(held_after(Some(Scancode::X), 1), (107, Buttons::A));
+    assert_eq!(held_after(None, 1), (108, Buttons::NONE));
 }

@@ -3,6 +3,7 @@
 mod clock;
 mod files;
 mod inspector;
+mod measuring;
 mod progress;
 mod saves;
 mod time;

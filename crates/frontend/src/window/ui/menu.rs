@@ -55,7 +55,12 @@ fn menus(ui: &mut Ui, desk: &mut Desk) {
         items(
             ui,
             desk,
-            &[&[], &stops, &[Contacts, Inspector], &[StarterProfile]],
+            &[
+                &[],
+                &stops,
+                &[Contacts, Inspector],
+                &[Learn, SaveLearned, StarterProfile],
+            ],
         );
     });
     ui.menu_button("Options", |ui| {
@@ -162,7 +167,21 @@ fn status(ui: &mut Ui, desk: &mut Desk) {
             say(RichText::new(mark).color(ATTENTION));
         }
     }
-    let text = match desk.player.motion() {
+    let learning = desk.player.play.learning_progress();
+    if let Some(percent) = learning {
+        say(RichText::new(format!("Learning {percent}%")).color(ATTENTION));
+    }
+    let hint = desk
+        .player
+        .hint_at_learning()
+        .filter(|_| learning.is_none());
+    for text in describe_motion(desk).into_iter().chain(hint) {
+        say(text.into());
+    }
+}
+
+fn describe_motion(desk: &Desk) -> Option<String> {
+    Some(match desk.player.motion() {
         // The picture on show is that of the last frame to end, as in the contacts and the log.
         Motion::Paused => match desk.player.play.frame().checked_sub(1) {
             Some(frame) => format!("Paused after frame {frame}"),
@@ -174,7 +193,6 @@ fn status(ui: &mut Ui, desk: &mut Desk) {
         Motion::Normal if desk.player.play.sources().rom.is_none() => {
             format!("{} opens a ROM", desk.key(Action::Open))
         }
-        Motion::Normal => return,
-    };
-    say(text.into());
+        Motion::Normal => return None,
+    })
 }
