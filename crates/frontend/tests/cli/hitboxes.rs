@@ -39,7 +39,17 @@ fn a_log_line_gives_objects_boxes_and_contacts() {
     assert_eq!(
         line.as_object().unwrap().keys().collect::<Vec<_>>(),
         [
-            "boxes", "contacts", "frame", "objects", "profile", "tunnels"
+            "boxes",
+            "contacts",
+            "entities",
+            "frame",
+            "objects",
+            "profile",
+            "rebounds",
+            "touches",
+            "tunnels",
+            "wall_tunnels",
+            "zones"
         ]
     );
     assert_eq!(
