@@ -48,7 +48,7 @@ impl Claim {
         held: Option<&Self>,
     ) -> Self {
         let lock = |rom: &Path| match held {
-            Some(held @ Self::Held(own, _)) if own == rom => held.clone(),
+            Some(held @ Self::Held(own, _)) if game(own) == game(rom) => held.clone(),
             _ => Self::lock(rom, folders),
         };
         if moved_from.iter().any(|rom| lock(rom).is_refused()) {
@@ -69,7 +69,7 @@ impl Claim {
     fn lock(rom: &Path, folders: &Folders) -> Self {
         let open = |folder: PathBuf| {
             fs::create_dir_all(&folder).ok()?;
-            let path = folder.join(unique_name(rom, "lock"));
+            let path = folder.join(unique_name(&game(rom), "lock"));
             // Anyone may leave a link in the temporary folder.
             let file = File::options()
                 .create(true)
@@ -89,6 +89,11 @@ impl Claim {
     }
 }
 
+/// What `game.gb` and `game.zip` have in common, as they have their save.
+fn game(rom: &Path) -> PathBuf {
+    rom.with_extension("")
+}
+
 fn write_record(mut file: &File, rom: &Path, crc32: u32) -> anyhow::Result<()> {
     let record = toml::to_string(&Record {
         version: VERSION,
@@ -100,7 +105,7 @@ fn write_record(mut file: &File, rom: &Path, crc32: u32) -> anyhow::Result<()> {
     Ok(file.write_all(record.as_bytes())?)
 }
 
-/// The paths at which a ROM with this checksum was played, and no longer is.
+/// The paths at which a ROM with this checksum was played, in folders that are gone.
 pub fn moved_from(crc32: u32, folders: &Folders) -> Vec<PathBuf> {
     let folder = folders.data.iter().map(|data| data.join(FOLDER));
     let entries = folder.flat_map(fs::read_dir).flatten().flatten();
@@ -109,7 +114,7 @@ pub fn moved_from(crc32: u32, folders: &Folders) -> Vec<PathBuf> {
     });
     let own = records.filter(|record| record.version == VERSION && record.crc32 == crc32);
     own.map(|record| record.rom)
-        .filter(|rom| !rom.exists())
+        .filter(|rom| rom.parent().is_some_and(|folder| !folder.exists()))
         .collect()
 }
 

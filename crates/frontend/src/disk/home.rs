@@ -4,7 +4,9 @@
 //! is named after the ROM's real path. The first release named it after the path as it was typed,
 //! and folders get renamed, so files are looked for under the game's other paths too.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use super::claim::{self, Claim};
 use super::companion::{self, modified};
@@ -62,7 +64,9 @@ impl Places {
     pub fn copies(&self) -> Vec<&Path> {
         let mut copies = self.strays();
         copies.extend(self.home.exists().then_some(self.home.as_path()));
-        copies.sort_by_key(|path| std::cmp::Reverse(modified(path)));
+        // A file from the future, as from a card whose clock was wrong, would win for ever.
+        let horizon = SystemTime::now() + Duration::from_secs(60);
+        copies.sort_by_key(|path| Reverse(modified(path).filter(|&time| time < horizon)));
         copies
     }
 }
@@ -150,12 +154,18 @@ impl Home {
                 extension,
             ));
         };
-        let home = companion::find(given, extension);
+        let beside_rom = companion::find(given, extension);
+        // Whoever links both the ROM and this file has said where it belongs.
+        let links = others.iter().filter(|other| other.is_symlink());
+        let mut beside_links = links.map(|link| companion::usual_name(link, extension));
+        let linked = beside_links.find(|file| file.is_symlink() && file.is_file());
         let spares_of = |file: &Path| match extension.starts_with(SAVE) {
             true => spare_saves(file, &self.folders),
             false => spare_file(file, &self.folders).into_iter().collect(),
         };
-        let mut former = spares_of(&in_real_folder(&home));
+        let mut former = spares_of(&in_real_folder(&beside_rom));
+        former.extend(linked.is_some().then(|| beside_rom.clone()));
+        let home = linked.unwrap_or(beside_rom);
         for other in others {
             let beside = companion::usual_name(other, extension);
             former.extend(spares_of(&beside));

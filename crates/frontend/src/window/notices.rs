@@ -16,6 +16,8 @@ pub struct Notice {
     pub text: String,
     /// Whether something went wrong.
     pub is_warning: bool,
+    /// It is about the player's progress, and nothing else may push it off the screen.
+    is_vital: bool,
     until: Instant,
 }
 
@@ -70,9 +72,18 @@ impl Notices {
         self.show(text.into(), true, LONG_ENOUGH_TO_READ);
     }
 
+    /// Shows what has happened to the save, which is already in the log.
+    pub fn repeat_vital(&mut self, text: impl Into<String>) {
+        self.repeat_warning(text);
+        if let Some(notice) = self.shown.last_mut() {
+            notice.is_vital = true;
+        }
+    }
+
     /// Takes down the warnings, once their cause is mended.
     pub fn clear_warnings(&mut self) {
-        self.shown.retain(|notice| !notice.is_warning);
+        self.shown
+            .retain(|notice| !notice.is_warning || notice.is_vital);
     }
 
     /// Takes down those whose time is up, and says whether there were any.
@@ -113,12 +124,15 @@ impl Notices {
         let new = Notice {
             text,
             is_warning,
+            is_vital: false,
             until: Instant::now() + lasts,
         };
         self.shown
             .retain(|old| old.text != new.text && (old.is_warning || old.topic() != new.topic()));
         if self.shown.len() == MOST_AT_ONCE {
-            let least_pressing = self.shown.iter().position(|old| !old.is_warning);
+            let weight =
+                |&index: &usize| (self.shown[index].is_vital, self.shown[index].is_warning);
+            let least_pressing = (0..MOST_AT_ONCE).min_by_key(weight);
             self.shown.remove(least_pressing.unwrap_or(0));
         }
         self.shown.push(new);
@@ -137,6 +151,15 @@ mod tests {
             notices.tell(text);
         }
         assert_eq!(notices.text(), "Saved slot 1\nVolume: 80%");
+    }
+
+    #[test]
+    fn a_word_about_the_save_outlasts_other_warnings() {
+        let mut notices = Notices::default();
+        notices.repeat_vital("The save went elsewhere");
+        (0..9).for_each(|line| notices.warn(format!("Line {line} is wrong")));
+        notices.clear_warnings();
+        assert_eq!(notices.text(), "The save went elsewhere");
     }
 
     #[test]

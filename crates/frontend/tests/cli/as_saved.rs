@@ -20,7 +20,8 @@ fn companions_in_capitals_and_in_any_encoding_give_the_same_run() {
         desk.write(names[1], encode(assets::CARTRIDGE_SYMBOLS));
         desk.write(names[2], encode(&profile));
         desk.write("moves", encode(MOVES));
-        desk.expect(0, &format!("run {} --input moves {LOG}", names[0]))
+        let (log, warnings) = desk.expect(0, &format!("run {} --input moves {LOG}", names[0]));
+        (log, warnings.to_lowercase())
     };
     let clean = log(["game.gb", "game.sym", "game.toml"], |text| text.into());
     assert_mentions(&clean.0, &[r#""profile":"mine""#, r#""game":false"#]);

@@ -15,8 +15,8 @@ use crate::disk::home::Places;
 use crate::disk::write::replace;
 use crate::disk::{cannot_write, check_writable, read_bytes, write_atomically};
 
-/// A program that keeps writing the same save must not fill the folder. Past this many backups in
-/// a run, the last is kept up to date instead.
+/// What keeps happening must not fill the folder. Past this many backups of one kind in a run, the
+/// last is kept up to date instead.
 const MOST_BACKUPS: usize = 3;
 
 /// Where a save went.
@@ -44,6 +44,13 @@ impl fmt::Display for Stored {
     }
 }
 
+/// A way for a cartridge's RAM to go back to before its latest save, the more drastic last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Setback {
+    Rewind,
+    Load,
+}
+
 /// The files that hold one save.
 pub(super) struct Copies {
     places: Places,
@@ -51,8 +58,8 @@ pub(super) struct Copies {
     pub latest: Option<Vec<u8>>,
     /// What each file held when the save came from it or went to it. That may be replaced.
     ancestors: HashMap<PathBuf, Vec<u8>>,
-    /// The backups that this run has made of what another program wrote.
-    backups: Vec<PathBuf>,
+    /// The backups that this run has made, under the first name of their series.
+    backups: HashMap<PathBuf, Vec<PathBuf>>,
     /// What the player should know, in the order that it happened. It is in the log already.
     pub notes: Vec<String>,
 }
@@ -63,7 +70,7 @@ impl Copies {
             places,
             latest: None,
             ancestors: HashMap::new(),
-            backups: Vec::new(),
+            backups: HashMap::new(),
             notes: Vec::new(),
         }
     }
@@ -87,11 +94,22 @@ impl Copies {
                     if path != self.places.home {
                         self.note(format!("using the newer save in {}", path.display()));
                     }
-                    return Ok(Some((path, self.latest.insert(bytes?).clone())));
+                    let bytes = self.latest.insert(bytes?).clone();
+                    self.point_out_older(&path, &bytes);
+                    return Ok(Some((path, bytes)));
                 }
             }
         }
         Ok(None)
+    }
+
+    /// A file's time can be wrong, so a copy that was passed over is not passed over in silence.
+    fn point_out_older(&mut self, newest: &Path, bytes: &[u8]) {
+        let differs =
+            |path: &&Path| *path != newest && read(path).is_ok_and(|older| older != bytes);
+        if let Some(older) = self.places.strays().into_iter().find(differs) {
+            self.note(format!("an older save in {} is not used", older.display()));
+        }
     }
 
     /// Notes that the save has grown from all that `path` holds, so that this needs no backup.
@@ -127,9 +145,34 @@ impl Copies {
 
     /// Puts the latest save at home, if it is not there, and removes the other copies.
     pub fn bring_home(&mut self) -> Result<()> {
-        match self.latest.clone() {
-            Some(latest) => self.store_at_home(&latest),
-            None => Ok(()),
+        if let Some(latest) = self.latest.clone() {
+            self.store_at_home(&latest)?;
+            self.remove_strays();
+        }
+        Ok(())
+    }
+
+    /// Removes the other copies, once the latest save is at home.
+    pub fn remove_strays(&mut self) {
+        let (home, latest) = (
+            self.places.home.clone(),
+            self.latest.clone().unwrap_or_default(),
+        );
+        let strays: Vec<_> = self
+            .places
+            .strays()
+            .into_iter()
+            .map(PathBuf::from)
+            .collect();
+        for stray in strays {
+            // One that cannot be kept or removed stays where it is, and is older than the save.
+            let is_kept = self.keep_if_foreign(&stray, &latest, &home).is_ok();
+            if is_kept && fs::remove_file(&stray).is_ok() {
+                let (home, stray) = (home.display(), stray.display());
+                self.note(format!(
+                    "the save is now in {home}, and no longer in {stray}"
+                ));
+            }
         }
     }
 
@@ -140,25 +183,7 @@ impl Copies {
         if self.keep_if_foreign(&home, bytes, &home)? {
             write_atomically(&home, bytes)?;
         }
-        self.descend_from(home.clone(), bytes.to_vec());
-
-        let strays: Vec<_> = self
-            .places
-            .strays()
-            .into_iter()
-            .map(PathBuf::from)
-            .collect();
-        for stray in strays {
-            // One that cannot be kept or removed stays where it is, and is older than the save.
-            let is_gone = self.keep_if_foreign(&stray, bytes, &home).is_ok()
-                && fs::remove_file(&stray).is_ok();
-            if is_gone {
-                let (home, stray) = (home.display(), stray.display());
-                self.note(format!(
-                    "the save is now in {home}, and no longer in {stray}"
-                ));
-            }
-        }
+        self.descend_from(home, bytes.to_vec());
         Ok(())
     }
 
@@ -180,40 +205,57 @@ impl Copies {
             return Ok(true);
         }
         let old = read(path)?;
-        if !old.is_empty() && old != new && self.ancestors.get(path) != Some(&old) {
-            let backup = match self.backups.get(MOST_BACKUPS - 1) {
-                Some(last) if path == neighbour => last.clone(),
-                _ => backup_path(neighbour, "bak", &old),
+        let differs = old != new;
+        if differs && !old.is_empty() && self.ancestors.get(path) != Some(&old) {
+            // There are only so many strays, and each may be the only file with its progress.
+            let most = if path == neighbour {
+                MOST_BACKUPS
+            } else {
+                usize::MAX
             };
-            self.keep(
-                &backup,
-                &old,
-                &format!("the save that was in {}", path.display()),
-            )?;
-            if path == neighbour && self.backups.len() < MOST_BACKUPS {
-                self.backups.push(backup);
-            }
+            let what = format!("the save that was in {}", path.display());
+            self.back_up(&old, &what, neighbour.with_added_extension("bak"), most)?;
+            self.descend_from(path.to_owned(), old);
         }
-        Ok(old != new)
+        Ok(differs)
     }
 
-    /// Keeps the latest save under a name of its own, beside the first place that will have it.
-    pub fn set_aside(&mut self, suffix: &str, what: &str) -> Result<()> {
+    /// Backs up the latest save, beside the first place that will have it.
+    pub fn set_aside(&mut self, setback: Setback) -> Result<()> {
         let Some(latest) = self.latest.clone() else {
             return Ok(());
         };
-        let mut kept = self.keep(&backup_path(self.home(), suffix, &latest), &latest, what);
+        // Rewinding is an everyday thing, so one file has to do for it.
+        let (cause, most) = match setback {
+            Setback::Rewind => ("rewind", 1),
+            Setback::Load => ("load", MOST_BACKUPS),
+        };
+        let what = format!("the save from before the {cause}");
+        let name = |save: &Path| save.with_added_extension(format!("before-{cause}"));
+        let mut kept = self.back_up(&latest, &what, name(self.home()), most);
         for spare in self.places.spares.clone() {
             kept = kept.or_else(|_| {
                 spare.parent().map_or(Ok(()), fs::create_dir_all)?;
-                self.keep(&backup_path(&spare, suffix, &latest), &latest, what)
+                self.back_up(&latest, &what, name(&spare), most)
             });
         }
         kept
     }
 
-    fn keep(&mut self, backup: &Path, bytes: &[u8], what: &str) -> Result<()> {
-        replace(backup, bytes).with_context(|| cannot_write(backup))?;
+    /// Writes `bytes` as `first`, or with a number after that. A run makes `most` such files,
+    /// and speaks only once of a lone one.
+    fn back_up(&mut self, bytes: &[u8], what: &str, first: PathBuf, most: usize) -> Result<()> {
+        let made = self.backups.entry(first.clone()).or_default();
+        let backup = match made.last() {
+            Some(last) if made.len() >= most => last.clone(),
+            _ => free_backup_path(&first, bytes),
+        };
+        replace(&backup, bytes).with_context(|| cannot_write(&backup))?;
+        if !made.contains(&backup) {
+            made.push(backup.clone());
+        } else if most == 1 {
+            return Ok(());
+        }
         self.note(format!("{what} is kept as {}", backup.display()));
         Ok(())
     }
@@ -229,14 +271,15 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// `game.sav.bak`, then `game.sav.bak2` and so on: the first that is free or has these very bytes.
-fn backup_path(save: &Path, suffix: &str, bytes: &[u8]) -> PathBuf {
+fn free_backup_path(first: &Path, bytes: &[u8]) -> PathBuf {
     let is_taken = |path: &Path| path.exists() && read(path).ok().as_deref() != Some(bytes);
-    let mut backup = save.with_added_extension(suffix);
+    let mut backup = first.to_owned();
     for number in 2u64.. {
         if !is_taken(&backup) {
             break;
         }
-        backup = save.with_added_extension(format!("{suffix}{number}"));
+        backup = first.to_owned();
+        backup.as_mut_os_string().push(number.to_string());
     }
     backup
 }

@@ -10,6 +10,7 @@ use bus::cartridge::MAX_BATTERY_SIZE;
 use bus::{Cartridge, Machine};
 
 use self::copies::Copies;
+pub(crate) use self::copies::Setback;
 pub use self::copies::Stored;
 use super::folders::Folders;
 use super::home::{Home, Places, SAVE};
@@ -43,16 +44,8 @@ pub struct BatteryFile {
     /// The cartridge's count of writes when it was last loaded or stored. None while the save has
     /// only come from a spare place.
     ram_writes: Option<u64>,
-    first_load: FirstLoad,
-}
-
-/// Whether a state has replaced the cartridge's RAM in this run.
-#[derive(PartialEq, Eq)]
-enum FirstLoad {
-    NotYet,
-    /// The file still holds the save from before it.
-    Happened,
-    Over,
+    /// What has taken the cartridge's RAM back in time since the save was last stored.
+    setback: Option<Setback>,
 }
 
 impl BatteryFile {
@@ -91,7 +84,7 @@ impl BatteryFile {
             clock,
             stamp: None,
             ram_writes: Some(cartridge.ram_writes()),
-            first_load: FirstLoad::NotYet,
+            setback: None,
         };
         if let Some((path, bytes)) = file.copies.read_newest()? {
             let fit = cartridge.load_battery(&bytes, now, clock.unix_time());
@@ -127,26 +120,30 @@ impl BatteryFile {
     }
 
     /// Notes that a state has replaced the cartridge's RAM. Some games write there all the time,
-    /// so a stray load would soon cost the save. The first time, it is kept as `game.sav.before-load`.
+    /// so a stray load would soon cost the save. It is kept as `game.sav.before-load`.
     pub fn note_load(&mut self) {
-        if self.first_load == FirstLoad::NotYet {
-            self.first_load = FirstLoad::Happened;
-        }
+        self.note_setback(Setback::Load);
+    }
+
+    pub(crate) fn note_setback(&mut self, setback: Setback) {
+        self.setback = self.setback.max(Some(setback));
     }
 
     /// Writes the save atomically. It fails only if no spare place would take it either.
     pub fn store(&mut self, machine: &Machine) -> Result<Stored> {
-        if self.first_load == FirstLoad::Happened {
-            let kept = self
-                .copies
-                .set_aside("before-load", "the save from before the load");
+        if let Some(setback) = self.setback {
+            let kept = self.copies.set_aside(setback);
             kept.context("the save could not be kept anywhere")?;
-            self.first_load = FirstLoad::Over;
+            self.setback = None;
         }
         // With no wall clock the old stamp stays, so the time since then is still to be counted.
         let stamp = self.clock.unix_time().or(self.stamp).unwrap_or(0);
         let bytes = machine.cartridge().battery(machine.dots(), stamp);
         let stored = self.copies.store(&bytes)?;
+        // A run that did not look at the other copies has not grown from them.
+        if self.clock == Clock::Wall && matches!(stored, Stored::InPlace) {
+            self.copies.remove_strays();
+        }
         self.ram_writes = Some(machine.cartridge().ram_writes());
         Ok(stored)
     }

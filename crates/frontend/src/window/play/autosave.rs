@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use bus::Machine;
 
-use crate::disk::battery::{BatteryFile, Stored};
+use crate::disk::battery::{BatteryFile, Setback, Stored};
 use crate::window::notices::Notices;
 
 /// A game saves over several frames, so the write waits for it to finish.
@@ -109,9 +109,9 @@ impl Autosave {
     }
 
     /// See [`BatteryFile::note_load`]. It must follow a [`flush`](Self::flush).
-    pub fn note_load(&mut self) {
+    pub fn note_setback(&mut self, setback: Setback) {
         if let Some(file) = &mut self.file {
-            file.note_load();
+            file.note_setback(setback);
         }
     }
 
@@ -175,7 +175,7 @@ impl Autosave {
 
     fn take_back(&mut self, mut file: BatteryFile, homecoming: Instant, notices: &mut Notices) {
         for note in file.take_notes() {
-            notices.repeat_warning(note);
+            notices.repeat_vital(note);
         }
         self.homecoming = file.has_strays().then_some(homecoming);
         self.file = Some(file);
@@ -183,7 +183,8 @@ impl Autosave {
 
     fn warn_once(&mut self, warning: String, notices: &mut Notices) {
         if self.warning.as_ref() != Some(&warning) {
-            notices.warn(&warning);
+            log::warn!("{warning}");
+            notices.repeat_vital(&warning);
             self.warning = Some(warning);
         }
     }

@@ -39,6 +39,10 @@ impl RealTime {
         Some(edit)
     }
 
+    pub fn forget_corrections(&mut self) {
+        self.settings.truncate(1);
+    }
+
     /// Forgets the corrections that a rewind to `moment` has undone.
     pub fn rewind_to(&mut self, moment: u64) {
         let kept = self.settings.partition_point(|&(at, _)| at <= moment);

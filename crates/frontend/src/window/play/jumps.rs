@@ -10,6 +10,7 @@ use session::Session;
 use super::Play;
 use super::clock::RealTime;
 use super::undo::{Deed, Direction};
+use crate::disk::battery::Setback;
 use crate::disk::companion::modified;
 use crate::disk::{cannot_write, state, write_atomically};
 use crate::window::notices::Notices;
@@ -173,7 +174,7 @@ impl Play {
         };
         let ram = self.machine().cartridge().ram().to_vec();
         change(&mut self.game.session)?;
-        self.note_if_ram_replaced(&ram);
+        self.note_if_ram_replaced(&ram, Setback::Load);
         self.script = None;
         self.real_time = RealTime::new(self.machine().dots(), time.unwrap_or(time_before));
         self.stop_recording_buttons(notices);

@@ -1,15 +1,14 @@
 //! Opening another ROM, and reloading this one's files when they change.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use hitbox::Profile;
 use session::Rerun;
 
 use super::Play;
-use super::clock::RealTime;
 use super::watch::Watch;
+use crate::disk::battery::Setback;
 use crate::disk::{profile, write_atomically};
 use crate::game::{Loaded, Sources};
 use crate::window::notices::Notices;
@@ -117,11 +116,12 @@ impl Play {
     fn rerun(&mut self, earlier: Self, notices: &mut Notices) {
         let ram = self.machine().cartridge().ram().to_vec();
         let outcome = self.game.session.rerun(&earlier.game.session);
-        self.note_if_ram_replaced(&ram);
-        self.real_time = RealTime::new(self.machine().dots(), SystemTime::now());
+        self.note_if_ram_replaced(&ram, Setback::Load);
         self.land();
-        if self.frame() == earlier.frame() {
-            self.script = earlier.script;
+        if !matches!(outcome, Rerun::BeganFromState | Rerun::TooLong) {
+            // The clock has started from where the earlier one did, and has had no correction.
+            (self.script, self.real_time) = (earlier.script, earlier.real_time);
+            self.real_time.forget_corrections();
         }
         let frames = self.frame();
         let replayed = format!("Reloaded the ROM, and replayed {frames} frames");

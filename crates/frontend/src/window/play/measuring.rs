@@ -33,6 +33,12 @@ impl Play {
         self.measurements.learning.as_ref().map(Background::percent)
     }
 
+    /// Whether any job is under way.
+    #[cfg(test)]
+    pub fn is_measuring(&self) -> bool {
+        self.measurements.learning.is_some() || self.measurements.checking.is_some()
+    }
+
     /// Starts learning the boxes from the recent play, or gives that up.
     pub fn toggle_learning(&mut self, notices: &mut Notices) -> Result<()> {
         if self.measurements.learning.take().is_some() {

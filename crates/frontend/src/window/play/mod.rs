@@ -33,7 +33,7 @@ use self::undo::Deeds;
 pub use self::undo::Direction;
 use self::watch::Watch;
 use super::notices::Notices;
-use crate::disk::battery::BatteryFile;
+use crate::disk::battery::{BatteryFile, Setback};
 use crate::disk::folders::Folders;
 use crate::disk::home::Home;
 use crate::game::{self, Game, Loaded, Sources};
@@ -160,8 +160,10 @@ impl Play {
         go: impl FnOnce(&mut Session) -> bool,
     ) -> bool {
         self.flush_save(notices);
+        let ram = self.machine().cartridge().ram().to_vec();
         let has_gone = go(&mut self.game.session);
         if has_gone {
+            self.note_if_ram_replaced(&ram, Setback::Rewind);
             self.real_time.rewind_to(self.machine().dots());
             self.follow_tape(notices);
             self.land();

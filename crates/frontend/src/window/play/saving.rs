@@ -7,6 +7,7 @@ use bus::Machine;
 
 use super::Play;
 use super::autosave::Autosave;
+use crate::disk::battery::Setback;
 use crate::window::notices::Notices;
 
 impl Play {
@@ -34,11 +35,11 @@ impl Play {
     }
 
     /// Has the save kept, if something other than play has left the cartridge's RAM unlike `before`.
-    pub(super) fn note_if_ram_replaced(&mut self, before: &[u8]) {
+    pub(super) fn note_if_ram_replaced(&mut self, before: &[u8], by: Setback) {
         if let Some(autosave) = &mut self.autosave
             && self.game.session.machine().cartridge().ram() != before
         {
-            autosave.note_load();
+            autosave.note_setback(by);
         }
     }
 

@@ -3,19 +3,17 @@
 use super::*;
 
 impl Rig {
-    /// Tends the player until a notice has these words, and gives the notices.
+    /// Tends the player until its jobs have ended, and gives the notices, which must have these words.
+    #[track_caller]
     fn await_notice(&mut self, words: &str) -> String {
         let start = Instant::now();
-        while !self.player.notices.text().contains(words) {
-            assert!(
-                start.elapsed().as_secs() < 600,
-                "{}",
-                self.player.notices.text()
-            );
+        while self.player.play.is_measuring() {
             std::thread::sleep(Duration::from_millis(20));
             self.player.tend(start);
         }
-        self.player.notices.text()
+        let notices = self.player.notices.text();
+        assert!(notices.contains(words), "{notices}");
+        notices
     }
 }
 
@@ -71,6 +69,7 @@ fn a_rebuild_that_the_profile_no_longer_matches_is_noticed() {
         .text
         .replace("x = [1, 14], y = [1, 14]", "x = [3, 14], y = [1, 14]");
     fs::write(rig.path("game.toml"), stale).unwrap();
+    fs::write(rig.path("game.sym"), assets::CARTRIDGE_SYMBOLS).unwrap();
     rig.player.play.game.reload_profiles().unwrap();
     rig.hold(Scancode::Right, 500);
     rig.act(&[Action::Watch]);

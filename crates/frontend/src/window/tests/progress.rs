@@ -277,3 +277,68 @@ fn a_save_in_capitals_is_the_games_save() {
     play(&mut open(&capitals("GAME.GB"), world.root.path()), 1);
     assert_eq!(world.progress_on_disk(), [11]);
 }
+
+#[test]
+fn progress_that_a_load_an_undo_or_a_rewind_takes_back_is_kept_and_said_to_be() {
+    let setbacks = [
+        &[Action::LoadState][..],
+        &[Action::Undo],
+        &[Action::StepBack; 8],
+    ];
+    for setback in setbacks {
+        let world = World::new(10);
+        let mut window = world.open(0);
+        window.act(Action::SaveState);
+        play(&mut window, 1);
+        window.act(Action::LoadState);
+        play(&mut window, 40);
+
+        window.notices = Notices::default();
+        setback.iter().for_each(|&action| window.act(action));
+        window.transport.is_paused = false;
+        play(&mut window, 1);
+        assert!(
+            progress(&window) < 50 && world.progress_on_disk().contains(&50),
+            "{setback:?}"
+        );
+        assert!(
+            window.notices.text().contains("game.sav.before-"),
+            "{setback:?}"
+        );
+    }
+}
+
+#[test]
+fn two_roms_that_share_a_save_have_one_owner() {
+    let world = World::new(10);
+    let twin = world.roms().join("game.gbc");
+    fs::copy(world.roms().join("game.gb"), &twin).unwrap();
+    let _first = world.open(0);
+    assert!(!open(&twin, world.root.path()).play.home.is_owner());
+}
+
+#[test]
+fn a_save_from_the_future_does_not_hide_newer_progress() {
+    let world = World::new(10);
+    let mut window = world.open(0);
+    world.set_writable(false);
+    play(&mut window, 3);
+    drop(window);
+    world.set_writable(true);
+    let next_year = std::time::SystemTime::now() + Duration::from_secs(365 * 24 * 3600);
+    fs::File::open(world.save())
+        .unwrap()
+        .set_modified(next_year)
+        .unwrap();
+    assert_eq!(progress(&world.open(0)), 13);
+}
+
+#[test]
+fn a_linked_save_beside_a_linked_rom_stays_where_it_leads() {
+    let world = World::new(10);
+    fs::rename(world.save(), world.path("synced.sav")).unwrap();
+    symlink(world.path("synced.sav"), world.path("links/other.sav")).unwrap();
+    play(&mut world.open(2), 1);
+    assert_eq!(fs::read(world.path("synced.sav")).unwrap()[0], 11);
+    assert!(!world.save().exists());
+}
