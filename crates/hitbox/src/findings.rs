@@ -111,6 +111,16 @@ pub enum Source {
     Learned,
 }
 
+impl Source {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Sprites => "sprites",
+            Self::Profile => "profile",
+            Self::Learned => "learned",
+        }
+    }
+}
+
 /// What a zone does to an entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -126,8 +136,19 @@ pub enum ZoneKind {
     Trigger,
 }
 
+impl ZoneKind {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Solid => "solid",
+            Self::OneWay => "one-way",
+            Self::Hazard => "hazard",
+            Self::Trigger => "trigger",
+        }
+    }
+}
+
 impl fmt::Display for ZoneKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
+        f.pad(self.name())
     }
 }

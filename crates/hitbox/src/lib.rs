@@ -12,6 +12,7 @@ mod findings;
 mod follower;
 mod geometry;
 mod grouping;
+mod json;
 mod log;
 mod motion;
 mod pixels;

@@ -89,6 +89,14 @@ impl Motion {
         parties.all(|party| is_small(party.before) && party.after.is_none_or(is_small))
     }
 
+    /// Whether the picture on show is the first to have some rebound.
+    pub fn has_news(&self) -> bool {
+        self.impacts
+            .iter()
+            .flat_map(|impact| &impact.parties)
+            .any(|party| party.is_news)
+    }
+
     /// The moves of the entity with this id, newest first, each with how many pictures ago it was.
     pub fn moves(&self, id: Option<usize>) -> impl Iterator<Item = (u8, Point)> + Clone {
         let path = id.and_then(|id| self.paths.get(id)).into_iter().flatten();

@@ -149,6 +149,10 @@ impl Tracker {
         tables.map(|table| table.name.0.as_str())
     }
 
+    fn applying(&self) -> Option<usize> {
+        self.followers.iter().position(Follower::applies)
+    }
+
     fn describer(&self) -> Option<u32> {
         self.follower().map(Follower::fingerprint)
     }
@@ -326,7 +330,7 @@ impl Probe for Tracker {
 
     fn picture_finished(&mut self, machine: &Machine) -> Flow {
         self.take_objects(machine);
-        let mut is_new_tick = None;
+        let (described_by, mut is_new_tick) = (self.applying(), None);
         for follower in &mut self.followers {
             let ticked = follower.picture_finished(machine, &self.objects);
             is_new_tick = is_new_tick.or(follower.applies().then_some(ticked));
@@ -336,15 +340,18 @@ impl Probe for Tracker {
             .tick
             .wrapping_add(is_new_tick.unwrap_or(true).into());
 
-        if is_new_tick.is_some() {
-            self.grouping.forget();
+        let is_described = match self.follower() {
+            Some(follower) => described_by == self.applying() && follower.is_described(machine),
+            None => self.grouping.is_settled(),
+        };
+        if !is_described || self.scene.objects != self.objects {
+            match is_new_tick {
+                Some(_) => self.grouping.forget(),
+                None => self.grouping.advance(&self.objects),
+            }
             self.describe(machine);
-        } else if !self.grouping.is_settled() || self.scene.objects != self.objects {
-            self.grouping.advance(&self.objects);
-            self.describe(machine);
-        } else if !self.findings.impacts().is_empty() {
-            self.log.scene_changed();
         }
+        let had_news = self.findings.motion.has_news();
         let describer = self.describer();
         let Findings {
             motion,
@@ -353,6 +360,9 @@ impl Probe for Tracker {
             ..
         } = &mut self.findings;
         motion.advance(describer, machine.frame_number(), &self.scene, traces, hits);
+        if had_news || motion.has_news() {
+            self.log.scene_changed();
+        }
         CONTINUE
     }
 }

@@ -46,12 +46,21 @@ impl Ink {
         if self.cover == OPAQUE {
             return pixels.fill(solid);
         }
-        let added = solid.map(|channel| u16::from(channel) * self.cover);
-        for pixel in pixels {
-            for (channel, added) in pixel.iter_mut().zip(added) {
+        // Four pixels at a time, which the compiler turns into vector instructions.
+        let added = [solid.map(|channel| u16::from(channel) * self.cover); 4];
+        let blend = |pixels: &mut [Pixel]| {
+            for (channel, added) in pixels
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(added.as_flattened())
+            {
                 *channel = ((u16::from(*channel) * (OPAQUE - self.cover) + added) / OPAQUE) as u8;
             }
-        }
+        };
+        let (fours, rest) = pixels.as_chunks_mut::<4>();
+        fours.iter_mut().for_each(|four| blend(four));
+        rest.iter_mut()
+            .for_each(|one| blend(std::slice::from_mut(one)));
     }
 }
 
@@ -126,8 +135,16 @@ impl Canvas<'_> {
 
     /// Diagonal stripes, `period` pixels apart. They move with the rectangle.
     pub fn hatch(&mut self, rect: Rect, thickness: i32, period: i32, ink: Ink) {
-        let on_stripe = |at: Point| (at.x - rect.x1 + at.y - rect.y1) % period < thickness;
-        self.pattern(rect, ink, on_stripe);
+        let Some(shown) = self.clip(rect) else { return };
+        let width = self.0.size().width as usize;
+        for y in shown.y1..=shown.y2 {
+            let row = &mut self.0.pixels_mut()[y as usize * width..];
+            let first = shown.x1 - (shown.x1 - rect.x1 + y - rect.y1) % period;
+            for start in (first..=shown.x2).step_by(period as usize) {
+                let (x1, end) = (start.max(shown.x1), (start + thickness).min(shown.x2 + 1));
+                ink.paint(&mut row[x1 as usize..end.max(x1) as usize]);
+            }
+        }
     }
 
     fn pattern(&mut self, rect: Rect, ink: Ink, is_inked: impl Fn(Point) -> bool) {

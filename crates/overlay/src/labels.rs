@@ -34,12 +34,12 @@ enum Lamp {
 }
 
 impl Painter<'_> {
-    pub fn words(&mut self, subject: &Subject<'_>, rebounds: &[(usize, Rebound)]) {
+    pub fn words(&mut self, subject: &Subject<'_>) {
         if subject.shows_objects && self.style.scale >= SLOT_NUMBER_SCALE {
             self.slot_numbers(subject.scene);
         }
         let mut taken = Vec::from_iter(self.lamps(subject));
-        let tags = self.tags(subject, rebounds);
+        let tags = self.tags(subject);
         for tag in &tags {
             if let Some(place) = self.place(tag, &tags, &taken) {
                 self.chip(place, &tag.text, tag.ink, DARK);
@@ -65,7 +65,7 @@ impl Painter<'_> {
     }
 
     /// Faults first, since the first tags get the best places.
-    fn tags<'a>(&self, subject: &Subject<'a>, rebounds: &[(usize, Rebound)]) -> Vec<Tag<'a>> {
+    fn tags<'a>(&self, subject: &Subject<'a>) -> Vec<Tag<'a>> {
         let (scene, mut tags) = (subject.scene, Vec::new());
         let mut add = |text: Cow<'a, str>, rect: Option<Rect>, ink| {
             if let Some(rect) = rect.and_then(|rect| rect.intersection(Rect::SCREEN)) {
@@ -101,7 +101,11 @@ impl Painter<'_> {
                 .or_else(|| Rect::around(art.chain(boxes)))
         };
         // At the game's own resolution, numbers would bury the picture.
-        let rebounds = if self.style.scale > 1 { rebounds } else { &[] };
+        let rebounds = if self.style.scale > 1 {
+            &subject.rebounds[..]
+        } else {
+            &[]
+        };
         for (index, rebound) in rebounds {
             add(
                 numbers(rebound).into(),

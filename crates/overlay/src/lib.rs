@@ -10,6 +10,7 @@ mod labels;
 mod legend;
 mod level;
 mod marks;
+mod memory;
 mod motion;
 mod painter;
 mod palette;
@@ -26,6 +27,7 @@ use ppu::{Frame, HEIGHT, RgbPalette, WIDTH};
 pub use self::image::{Image, Pixel, Size};
 pub use self::legend::{LegendItem, legend};
 pub use self::marks::{Mark, Marks};
+use self::memory::{Memory, Recipe};
 use self::painter::{Painter, Subject};
 pub use self::palette::Palette;
 pub use self::sheet::pose_sheet;
@@ -102,8 +104,9 @@ pub struct MarkedView<'a> {
     pub marks: Marks,
 }
 
-/// Draws views. It keeps only buffers between calls, so what it draws is never stale.
+/// Draws views. One that equals the last is not drawn again.
 pub struct Compositor {
+    colours: Palette,
     palette: RgbPalette,
     /// The picture at the game's own resolution.
     screen: Image,
@@ -111,22 +114,28 @@ pub struct Compositor {
     earlier: Image,
     /// The picture at any other resolution.
     stretched: Image,
+    /// What the last image shows.
+    memory: Option<Memory>,
 }
 
 impl Compositor {
     /// A compositor that shows shades in these colours.
     pub fn new(palette: Palette) -> Self {
         Self {
+            colours: palette,
             palette: RgbPalette::new(palette.0),
             screen: Image::default(),
             earlier: Image::default(),
             stretched: Image::default(),
+            memory: None,
         }
     }
 
     /// Changes the colours.
     pub fn set_palette(&mut self, palette: Palette) {
-        self.palette = RgbPalette::new(palette.0);
+        if palette != self.colours {
+            *self = Self::new(palette);
+        }
     }
 
     /// Draws `view` so that it fills an image of `size`.
@@ -136,9 +145,44 @@ impl Compositor {
 
     /// The same, with zones and motion.
     pub fn compose_marked(&mut self, marked: &MarkedView, size: Size) -> &Image {
-        let view = &marked.view;
-        colour(view.picture, &self.palette, &mut self.screen);
-        if let Some(earlier) = view.blend_with {
+        let (view, nothing) = (&marked.view, Findings::default());
+        let subject = view
+            .scene
+            .filter(|_| view.overlay != Overlay::Off)
+            .map(|scene| {
+                let findings = marked.findings.unwrap_or(&nothing);
+                Subject::new(
+                    scene,
+                    findings,
+                    marked.marks,
+                    view.overlay == Overlay::Sprites,
+                )
+            });
+        let recipe = Recipe {
+            picture: view.picture,
+            blend_with: view.blend_with,
+            size,
+            subject: subject.as_ref(),
+        };
+        if !self
+            .memory
+            .as_ref()
+            .is_some_and(|memory| memory.is_of(&recipe))
+        {
+            self.draw(&recipe);
+            self.memory = Some(Memory::of(&recipe));
+        }
+        if size == self.screen.size() {
+            &self.screen
+        } else {
+            &self.stretched
+        }
+    }
+
+    fn draw(&mut self, recipe: &Recipe<'_>) {
+        let size = recipe.size;
+        colour(recipe.picture, &self.palette, &mut self.screen);
+        if let Some(earlier) = recipe.blend_with {
             colour(earlier, &self.palette, &mut self.earlier);
             let channels = self.screen.pixels_mut().as_flattened_mut().iter_mut();
             for (channel, &earlier) in channels.zip(self.earlier.rgba()) {
@@ -152,31 +196,21 @@ impl Compositor {
             &mut self.stretched
         };
 
-        if let Some(scene) = view.scene.filter(|_| view.overlay != Overlay::Off) {
-            let nothing = Findings::default();
-            let findings = marked.findings.unwrap_or(&nothing);
-            let subject = Subject::new(
-                scene,
-                findings,
-                marked.marks,
-                view.overlay == Overlay::Sprites,
-            );
-            paint(&mut Painter::new(image), &subject);
+        if let Some(subject) = recipe.subject {
+            paint(&mut Painter::new(image), subject);
         }
-        image
     }
 }
 
 /// From the back to the front.
 fn paint(painter: &mut Painter<'_>, subject: &Subject<'_>) {
-    let rebounds = subject.rebounds();
     painter.level(subject);
     if subject.shows(Mark::Trails) {
         painter.trails(subject);
     }
     painter.boxes(subject);
-    painter.arrows(subject, &rebounds);
-    painter.words(subject, &rebounds);
+    painter.arrows(subject);
+    painter.words(subject);
 }
 
 fn colour(picture: &Frame, palette: &RgbPalette, image: &mut Image) {

@@ -11,51 +11,6 @@ use super::style::{HIT, MUTED, entity_ink};
 const TICKS_AHEAD: i32 = 2;
 /// In game pixels. A longer arrow keeps its direction.
 const LONGEST_ARROW: i32 = 24;
-/// For how many pictures a hit's rebounds stay on show.
-const REBOUND_PICTURES: u8 = 20;
-/// Of how many hits, the latest first.
-const MOST_IMPACTS: usize = 2;
-
-impl Subject<'_> {
-    /// Each entity's latest rebound, if it is fresh and the entity moved at all.
-    pub fn rebounds(&self) -> Vec<(usize, Rebound)> {
-        let mut rebounds: Vec<(usize, Rebound)> = Vec::new();
-        let fresh = self
-            .findings
-            .impacts()
-            .iter()
-            .rev()
-            .filter(|it| it.age < REBOUND_PICTURES);
-        for impact in fresh.take(if self.shows(Mark::Rebounds) {
-            MOST_IMPACTS
-        } else {
-            0
-        }) {
-            let index = |party: Rebound| {
-                self.scene
-                    .entities
-                    .iter()
-                    .position(|it| it.label == party.entity)
-            };
-            let entities = impact.parties.map(index);
-            if entities
-                .iter()
-                .flatten()
-                .any(|&entity| self.is_guess(entity))
-            {
-                continue;
-            }
-            for (entity, party) in entities.into_iter().zip(impact.parties) {
-                let has_moved =
-                    [party.before, party.after.unwrap_or_default()] != [Point::default(); 2];
-                let is_new =
-                    |entity: &usize| has_moved && rebounds.iter().all(|known| known.0 != *entity);
-                rebounds.extend(entity.filter(is_new).map(|entity| (entity, party)));
-            }
-        }
-        rebounds
-    }
-}
 
 impl Painter<'_> {
     pub fn trails(&mut self, subject: &Subject<'_>) {
@@ -85,7 +40,8 @@ impl Painter<'_> {
         }
     }
 
-    pub fn arrows(&mut self, subject: &Subject<'_>, rebounds: &[(usize, Rebound)]) {
+    pub fn arrows(&mut self, subject: &Subject<'_>) {
+        let rebounds = &subject.rebounds;
         let entities = subject.scene.entities.iter().enumerate();
         for (index, entity) in entities.filter(|_| subject.shows(Mark::Arrows)) {
             let is_plain = subject.is_shown(index) && rebounds.iter().all(|it| it.0 != index);

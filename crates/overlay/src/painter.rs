@@ -1,6 +1,6 @@
 //! What every mark is drawn with, and drawn from.
 
-use hitbox::{Findings, Point, Rect, Scene, Source};
+use hitbox::{Findings, Point, Rebound, Rect, Scene, Source};
 
 use super::canvas::{Canvas, Ink};
 use super::image::Image;
@@ -10,6 +10,11 @@ use super::style::{DARK, HIT, Style, entity_ink};
 /// How many shared areas and tunnels are drawn. A heap of entities, such as an array whose profile
 /// lacks `active`, has a hundred thousand, which would take seconds and show nothing more.
 pub(super) const MOST_PAIR_MARKS: usize = 128;
+
+/// For how many pictures a hit's rebounds stay on show.
+const REBOUND_PICTURES: u8 = 20;
+/// Of how many hits, the latest first.
+const MOST_IMPACTS: usize = 2;
 
 /// How closely an entity is involved with another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +34,8 @@ pub(super) struct Subject<'a> {
     pub shows_objects: bool,
     /// Each entity's closest involvement. Pairs that the game never tests do not count.
     pub closeness: Vec<Closeness>,
+    /// The rebounds to show, each with the index of its entity.
+    pub rebounds: Vec<(usize, Rebound)>,
 }
 
 impl<'a> Subject<'a> {
@@ -45,6 +52,7 @@ impl<'a> Subject<'a> {
             marks,
             shows_objects,
             closeness,
+            rebounds: Vec::new(),
         };
         for contact in scene.contacts.iter().filter(|contact| contact.collides) {
             let pair = [contact.a, contact.b];
@@ -60,7 +68,47 @@ impl<'a> Subject<'a> {
                 subject.closeness[entity] = subject.closeness[entity].max(closeness);
             }
         }
+        subject.rebounds = subject.fresh_rebounds();
         subject
+    }
+
+    /// Each entity's latest rebound, if it is fresh and the entity moved at all.
+    fn fresh_rebounds(&self) -> Vec<(usize, Rebound)> {
+        let mut rebounds: Vec<(usize, Rebound)> = Vec::new();
+        let fresh = self
+            .findings
+            .impacts()
+            .iter()
+            .rev()
+            .filter(|it| it.age < REBOUND_PICTURES);
+        for impact in fresh.take(if self.shows(Mark::Rebounds) {
+            MOST_IMPACTS
+        } else {
+            0
+        }) {
+            let index = |party: Rebound| {
+                self.scene
+                    .entities
+                    .iter()
+                    .position(|it| it.label == party.entity)
+            };
+            let entities = impact.parties.map(index);
+            if entities
+                .iter()
+                .flatten()
+                .any(|&entity| self.is_guess(entity))
+            {
+                continue;
+            }
+            for (entity, party) in entities.into_iter().zip(impact.parties) {
+                let has_moved =
+                    [party.before, party.after.unwrap_or_default()] != [Point::default(); 2];
+                let is_new =
+                    |entity: &usize| has_moved && rebounds.iter().all(|known| known.0 != *entity);
+                rebounds.extend(entity.filter(is_new).map(|entity| (entity, party)));
+            }
+        }
+        rebounds
     }
 
     pub fn is_guess(&self, entity: usize) -> bool {

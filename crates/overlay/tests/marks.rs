@@ -2,7 +2,7 @@
 
 use bus::{Cartridge, Machine};
 use hitbox::{Profile, Symbols, Tracker};
-use overlay::{Compositor, Image, Mark, Marks, Overlay, Palette, Size, View};
+use overlay::{Compositor, Image, Mark, MarkedView, Marks, Overlay, Palette, Size, View};
 
 struct Match {
     machine: Machine,
@@ -24,7 +24,7 @@ impl Match {
         Self { machine, tracker }
     }
 
-    fn draw(&self, marks: &[Mark], scale: u32) -> Image {
+    fn view(&self, marks: &[Mark]) -> MarkedView<'_> {
         let (picture, scene) = (self.machine.picture(), Some(self.tracker.scene()));
         let view = View {
             picture,
@@ -32,12 +32,15 @@ impl Match {
             scene,
             overlay: Overlay::Game,
         };
-        let view = view.marked(
+        view.marked(
             Some(self.tracker.findings()),
             Marks::from_iter(marks.iter().copied()),
-        );
+        )
+    }
+
+    fn draw(&self, marks: &[Mark], scale: u32) -> Image {
         Compositor::new(Palette::GREY)
-            .compose_marked(&view, Size::scaled(scale))
+            .compose_marked(&self.view(marks), Size::scaled(scale))
             .clone()
     }
 
@@ -73,6 +76,25 @@ fn each_mark_can_be_shown_alone() {
     }
     let guessed = Match::until(&[], |tracker| tracker.scene().entities.len() > 2);
     assert!(!guessed.marked_by(Mark::Guesses).is_empty());
+}
+
+#[test]
+fn a_compositor_that_runs_on_draws_what_a_fresh_one_does() {
+    let mut game = Match::until(&[assets::PROFILES[0].text], |tracker| {
+        tracker.scene().has_hit()
+    });
+    let (mut compositor, size) = (Compositor::new(Palette::GREY), Size::scaled(2));
+    let choices: [&[Mark]; 3] = [&[Mark::Rebounds], &[Mark::Rebounds], &[Mark::Trails]];
+    for round in 0..120 {
+        if round % 4 == 0 {
+            game.machine.run_frame(&mut game.tracker);
+        }
+        let marks = choices[round % choices.len()];
+        assert!(*compositor.compose_marked(&game.view(marks), size) == game.draw(marks, 2));
+    }
+    compositor.compose_marked(&game.view(&[]), size);
+    compositor.set_palette("green".parse().unwrap());
+    assert!(*compositor.compose_marked(&game.view(&[]), size) != game.draw(&[], 2));
 }
 
 fn with_zone(keys: &str) -> Match {

@@ -228,3 +228,40 @@ fn a_starter_profile_is_picked_up_at_once_and_never_replaces_a_file() {
     );
     desk.refuses("starter game.gb --frames 5", &["game.toml", "exists"]);
 }
+
+#[test]
+fn reach_joins_the_report_only_when_asked_for() {
+    let desk = overlapping_game();
+    desk.write("game.toml", profile("narrow", 4));
+    assert_eq!(desk.report("game.gb --frames 5").get("reach"), None);
+    let expected = json!([{
+        "a": "left", "b": "right", "a_slots": [0], "b_slots": [1],
+        "moves": [{"dx": [-9, -3], "dy": [-7, 7]}], "miss": [-3, 0], "source": "profile",
+    }]);
+    assert_eq!(desk.report("game.gb --frames 5 --reach")["reach"], expected);
+}
+
+#[test]
+fn a_chosen_profile_that_never_applied_names_its_test() {
+    let desk = overlapping_game();
+    let warnings = |options| {
+        desk.expect(0, &format!("audit game.gb --frames 5 {options}"))
+            .1
+    };
+    assert_mentions(
+        &warnings("--profile pocket-league"),
+        &["pocket-league", "when.vram", "never applied"],
+    );
+    assert!(!warnings("").contains("never applied"));
+}
+
+#[test]
+fn the_audit_counts_touches_of_zones() {
+    let audit: Value = serde_json::from_str(&Desk::new().run("audit --frames 900 --json")).unwrap();
+    let zones = audit["zones"].as_array().unwrap();
+    let wall = zones
+        .iter()
+        .find(|it| it["entity"] == "ball" && it["zone"] == "wall")
+        .unwrap();
+    assert!(wall["touches"].as_u64() > Some(0) && wall["tunnels"] == 0);
+}

@@ -3,15 +3,49 @@
 use bus::Machine;
 
 use super::binding::Member;
-use super::level::Level;
+use super::level::{Level, follows_picture};
 use super::ticks::{Sighting, Tested, Track};
 use super::{Follower, survey};
 use crate::contacts::{Referee, Stance};
 use crate::motion::Trace;
+use crate::profile::value::Byte;
 use crate::scene::position_addresses;
 use crate::{Basis, BoxId, Entity, Findings, Hitbox, Rect, Scene, Source};
 
+/// What the last scene was described from, besides its objects.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Described {
+    tracks: Vec<Track>,
+    owners: Vec<Option<usize>>,
+    sample: Vec<Option<Byte>>,
+    hits: Vec<[usize; 2]>,
+    /// Where the copy of OAM was. None if that scene cannot be shown again.
+    oam_copy: Option<Option<u16>>,
+}
+
 impl Follower {
+    /// Whether the last scene that it described would be right for the same objects now, as it
+    /// is while a tick lasts several pictures.
+    pub fn is_described(&self, machine: &Machine) -> bool {
+        let (last, history) = (&self.described, &self.history);
+        machine.picture().lcd_on()
+            && last.oam_copy == Some(history.samples.oam_copy())
+            && last.tracks == history.tracks
+            && last.owners == self.owners
+            && last.sample == history.samples.shown()
+            && last.hits == history.verdicts.hits
+    }
+
+    fn note_described(&mut self, machine: &Machine) {
+        let (last, history) = (&mut self.described, &self.history);
+        let can_last = machine.picture().lcd_on() && !follows_picture(self.binding.document());
+        last.oam_copy = can_last.then(|| history.samples.oam_copy());
+        last.tracks.clone_from(&history.tracks);
+        last.owners.clone_from(&self.owners);
+        history.samples.shown().clone_into(&mut last.sample);
+        last.hits.clone_from(&history.verdicts.hits);
+    }
+
     /// Fills in a scene that has only its objects.
     pub fn describe(
         &mut self,
@@ -56,6 +90,7 @@ impl Follower {
             entered: &self.entered,
         };
         self.surveyor.describe(&level, findings);
+        self.note_described(machine);
     }
 
     fn boxes(

@@ -24,6 +24,7 @@ use serde::{Deserialize, Serialize};
 use art::Matcher;
 use binding::Binding;
 use calls::OpenCalls;
+use describe::Described;
 use level::Surveyor;
 use samples::Samples;
 pub(crate) use samples::dma_source;
@@ -48,6 +49,7 @@ pub(crate) struct Follower {
     matcher: Matcher,
     surveyor: Surveyor,
     usage: Usage,
+    described: Described,
 }
 
 /// What a follower knows that the machine's own state does not show.
@@ -87,6 +89,7 @@ impl Follower {
             history: History::new(&binding, machine),
             usage: Usage::new(&binding),
             surveyor: Surveyor::default(),
+            described: Described::default(),
             binding: Arc::new(binding),
             owners: Vec::new(),
             entered: Vec::new(),

@@ -20,14 +20,14 @@ pub(super) struct Sighting {
 }
 
 /// An entity as one tick tested it.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Tested {
     pub sighting: Sighting,
     /// Its position for a rule that tests it before it moves.
     pub previous: Point,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Track {
     pub drawn: Option<Sighting>,
     pub this_tick: Option<Tested>,

@@ -116,6 +116,12 @@ pub(crate) struct Camera {
     pub sample_at: Option<Address>,
 }
 
+impl Camera {
+    pub fn is_given(&self) -> bool {
+        self.x.is_some() || self.y.is_some()
+    }
+}
+
 /// The instructions that show how the entities with `drawn_by` reach OAM.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table")]

@@ -95,10 +95,20 @@ fn scramble(rng: &mut Rng, rig: &mut Rig) {
 
 #[test]
 fn profiles() {
+    try_changes_to(SAMPLE, 1500);
+}
+
+#[test]
+fn profiles_with_lists_regions_and_zones() {
+    try_changes_to(include_str!("../fixtures/version-1-additions.toml"), 900);
+}
+
+fn try_changes_to(sample: &str, count: u64) {
+    Profile::parse(sample.as_bytes()).unwrap();
     let blank = Rig::without_profile();
     let (mut loaded, mut refused) = (0, 0);
-    for mut rng in cases(1500) {
-        let bytes = mutate(&mut rng, SAMPLE);
+    for mut rng in cases(count) {
+        let bytes = mutate(&mut rng, sample);
         match Profile::parse(&bytes) {
             Ok(profile) => {
                 loaded += 1;
@@ -110,8 +120,10 @@ fn profiles() {
                 for _ in 0..4 {
                     scramble(&mut rng, &mut rig);
                     rig.show();
-                    audit.observe(rig.tracker.scene(), &rig.machine);
+                    audit.observe_with(rig.tracker.scene(), rig.tracker.findings(), &rig.machine);
+                    rig.tracker.reach();
                 }
+                rig.tracker.unused("sample", &rig.machine);
                 serde_json::from_str::<serde_json::Value>(&rig.log_line()).unwrap();
                 assert!(audit.report().poses.iter().all(|pose| pose.covered <= 1.0));
             }
@@ -126,7 +138,7 @@ fn profiles() {
         }
     }
     assert!(
-        loaded > 200 && refused > 200,
+        loaded > count / 8 && refused > count / 8,
         "{loaded} loaded, {refused} refused"
     );
 }

@@ -93,7 +93,14 @@ fn replay(name: &str, profile: &str) -> Match {
         if let Some(oam) = changes.get(&frame) {
             rig.set(OAM_COPY, oam);
         }
-        (rig.show().clone(), rig.tracker.findings().clone())
+        let shown = (rig.show().clone(), rig.tracker.findings().clone());
+        // A scene that was kept from the last picture equals one that is worked out anew.
+        rig.tracker.restore(&rig.tracker.save(), &rig.machine);
+        assert_eq!(
+            (rig.tracker.scene(), rig.tracker.findings()),
+            (&shown.0, &shown.1)
+        );
+        shown
     });
     let (scenes, findings) = scenes.unzip();
     Match {

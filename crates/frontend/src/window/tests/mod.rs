@@ -3,6 +3,7 @@
 mod clock;
 mod files;
 mod inspector;
+mod marks;
 mod measuring;
 mod progress;
 mod saves;

@@ -11,6 +11,7 @@ use self::view::View;
 use super::binding::Binding;
 use super::survey::nearest_to_zero;
 use super::ticks::Track;
+use crate::profile::document::Document;
 use crate::profile::level::{Limit, ZoneTable};
 use crate::profile::value::{Sample, Value};
 use crate::{Findings, Point, Rect, Side, Zone, ZoneKind};
@@ -37,6 +38,17 @@ pub(super) struct Level<'a> {
     pub entered: &'a [usize],
 }
 
+/// Whether any zone depends on the picture or the game's memory, and not only on a sample.
+pub(super) fn follows_picture(document: &Document) -> bool {
+    document.zones.iter().any(|zone| is_in_view(zone, document))
+}
+
+/// Whether a zone is part of a level that a status bar may cover.
+fn is_in_view(zone: &ZoneTable, document: &Document) -> bool {
+    let scrolls = document.camera.is_given() && zone.camera != Some(false);
+    scrolls || zone.tiles.is_some() || zone.map.is_some()
+}
+
 impl Surveyor {
     /// Adds the zones, touches and tunnels through walls to `findings`.
     pub fn describe(&mut self, level: &Level<'_>, findings: &mut Findings) {
@@ -44,15 +56,8 @@ impl Surveyor {
         if document.zones.is_empty() || !level.machine.picture().lcd_on() {
             return;
         }
-        let has_camera = document.camera.x.is_some() || document.camera.y.is_some();
-        let scrolls = |zone: &ZoneTable| has_camera && zone.camera != Some(false);
-        let is_grid = |zone: &ZoneTable| zone.tiles.is_some() || zone.map.is_some();
-        if document
-            .zones
-            .iter()
-            .any(|zone| is_grid(zone) || scrolls(zone))
-        {
-            let camera = level.camera().filter(|_| has_camera);
+        if follows_picture(document) {
+            let camera = level.camera().filter(|_| document.camera.is_given());
             self.view.find(
                 level.machine.picture(),
                 camera,
@@ -64,7 +69,7 @@ impl Surveyor {
             .iter()
             .filter(|zone| zone.when.pass(level.sample, 0))
         {
-            let view = if is_grid(zone) || scrolls(zone) {
+            let view = if is_in_view(zone, document) {
                 self.view.area
             } else {
                 Some(SURROUNDINGS)
