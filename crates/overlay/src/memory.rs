@@ -75,14 +75,37 @@ impl Overlaid {
 
     fn is_of(&self, subject: &Subject<'_>) -> bool {
         let (ours, theirs) = (&self.findings, subject.findings);
+        let moves = |(entity, it): &(usize, Rebound)| (*entity, it.before, it.after);
         // A trail fades from picture to picture.
         !subject.shows(Mark::Trails)
             && (self.marks, self.shows_objects) == (subject.marks, subject.shows_objects)
-            && self.scene == *subject.scene
-            && self.rebounds == subject.rebounds
+            && look_alike(&self.scene, subject.scene)
+            && self
+                .rebounds
+                .iter()
+                .map(moves)
+                .eq(subject.rebounds.iter().map(moves))
             && ours.entities == theirs.entities
             && ours.zones == theirs.zones
             && ours.touches == theirs.touches
             && ours.wall_tunnels == theirs.wall_tunnels
     }
+}
+
+/// Whether two scenes are equal but for the number of their tick.
+fn look_alike(ours: &Scene, theirs: &Scene) -> bool {
+    let Scene {
+        tick: _,
+        profile,
+        objects,
+        owners,
+        entities,
+        boxes,
+        contacts,
+        overlap,
+        tunnels,
+    } = ours;
+    (profile, objects, owners) == (&theirs.profile, &theirs.objects, &theirs.owners)
+        && (entities, boxes, contacts) == (&theirs.entities, &theirs.boxes, &theirs.contacts)
+        && (overlap, tunnels) == (&theirs.overlap, &theirs.tunnels)
 }

@@ -100,9 +100,11 @@ impl OpenCalls {
             let is_open =
                 |entry: &Entry| entry.probe == probe && entry.registers.sp == registers.sp;
             if starts && self.0.len() < MAX_DEPTH && !self.0.iter().any(is_open) {
-                let stack = (0..STACK_BYTES as u16).map(|at| registers.sp.wrapping_add(at));
-                let stack = stack.map(|address| machine.peek(address)).collect();
                 let table = &binding.document().probes[probe];
+                let mut stack = ArrayVec::from([0; STACK_BYTES]);
+                for (offset, byte) in (0..).zip(&mut stack[..table.stack_bytes]) {
+                    *byte = machine.peek(registers.sp.wrapping_add(offset));
+                }
                 let may_be_banked = table.convention.is_some() && table.banked != Some(false);
                 let behind_trampoline = may_be_banked
                     .then(|| caller::behind_trampoline(machine))

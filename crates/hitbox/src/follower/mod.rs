@@ -281,6 +281,7 @@ impl Follower {
                 .share_out(&survey, &history.tracks, &mut self.owners);
             survey.take_in_art(&mut history.tracks, &self.owners);
         }
+        self.usage.see(binding, &history.tracks);
         true
     }
 

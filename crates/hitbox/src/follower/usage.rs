@@ -3,8 +3,10 @@
 use bus::Machine;
 
 use super::binding::Binding;
+use super::ticks::Track;
 use crate::ProfileError;
 use crate::profile::document::Checksum;
+use crate::profile::probe::Party;
 use crate::profile::unused::{self, Silence};
 use crate::profile::value::Sample;
 
@@ -16,6 +18,8 @@ pub(super) struct Usage {
     ram: Vec<bool>,
     /// How far each probe has ever got. None once it has given a verdict.
     probes: Vec<Option<Silence>>,
+    /// Whether each has ever had entities to test. One for another scene is rightly silent.
+    were_due: Vec<bool>,
 }
 
 impl Usage {
@@ -24,6 +28,7 @@ impl Usage {
         let start = |routine: &Option<_>| routine.map_or(Silence::NoAddress, |_| Silence::NeverRan);
         Self {
             has_applied: false,
+            were_due: vec![false; binding.routines.len()],
             vram: vec![false; when.vram.len()],
             ram: vec![false; when.ram.len()],
             probes: binding.routines.iter().map(start).map(Some).collect(),
@@ -53,6 +58,18 @@ impl Usage {
         applies
     }
 
+    /// Notes which probes have both of their sides among `tracks`.
+    pub fn see(&mut self, binding: &Binding, tracks: &[Track]) {
+        let is_there = |side: &Party| {
+            binding
+                .members_of(&side.entity.kinds)
+                .any(|(id, _)| tracks[id].drawn.is_some())
+        };
+        for (probe, was_due) in binding.document().probes.iter().zip(&mut self.were_due) {
+            *was_due = *was_due || (is_there(&probe.a) && is_there(&probe.b));
+        }
+    }
+
     /// Notes that a probe has got as far as `silence`, or with None, to a verdict.
     pub fn probe_got_to(&mut self, probe: usize, silence: Option<Silence>) {
         let known = &mut self.probes[probe];
@@ -66,7 +83,11 @@ impl Usage {
                 profile, machine, &self.vram, &self.ram,
             )];
         }
-        let silent = self.probes.iter().enumerate();
+        let silent = self
+            .probes
+            .iter()
+            .enumerate()
+            .filter(|&(probe, _)| self.were_due[probe]);
         let silent = silent.filter_map(|(probe, silence)| Some((probe, (*silence)?)));
         silent
             .take(unused::MOST_WARNINGS)

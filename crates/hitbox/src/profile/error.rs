@@ -124,7 +124,11 @@ impl Mistake {
             Some(near) => format!("did you mean `{near}`?"),
             None => "load the game's symbol file, or give the address under [symbols]".to_owned(),
         };
-        key.mistake(format!("no symbol is called `{name}`"), hint)
+        let message = symbols.ambiguity(name);
+        key.mistake(
+            message.unwrap_or_else(|| format!("no symbol is called `{name}`")),
+            hint,
+        )
     }
 
     pub fn locate(self, text: &str) -> ProfileError {

@@ -40,6 +40,9 @@ pub(crate) struct ProbeTable {
     pub when: Tests,
     pub a: Party,
     pub b: Party,
+    /// How much of the stack can hold its arguments. `check` fills it in.
+    #[serde(skip)]
+    pub stack_bytes: usize,
 }
 
 /// Arguments by name, with the numbers that each must be among.
@@ -127,6 +130,20 @@ impl ProbeTable {
             *place = argument.place.unwrap_or(*place);
         }
         places
+    }
+
+    /// The most that any call of it has on the stack, return addresses included.
+    pub fn most_stack_bytes(&self) -> usize {
+        let start = RETURN_ADDRESS_BYTES + BANKED_BYTES;
+        let end = |place| match place {
+            Storage::Stack(offset) => offset + 2,
+            _ => 0,
+        };
+        self.places(false, start)
+            .into_iter()
+            .map(end)
+            .fold(start, u8::max)
+            .into()
     }
 
     pub fn argument_index(&self, name: &str) -> Option<usize> {

@@ -1,4 +1,5 @@
-//! Histories that release bfcca49 saved resume for ever. Nothing rewrites these samples.
+//! Saved histories resume for ever: those of release bfcca49, and those of today's layout, which
+//! must be frozen as that one is before it changes. Nothing rewrites these samples.
 
 use bus::{Buttons, Machine};
 use hitbox::{Profile, Scene, Tracker};
@@ -38,6 +39,8 @@ fn the_playrooms_histories_resume() {
     ];
     for (name, has_profile, presses, frames) in [
         ("bfcca49/arena.history", true, &[][..], 450),
+        ("history-3/arena.history", true, &[], 450),
+        ("history-3/no-profile.history", false, &[], 450),
         ("bfcca49/no-profile.history", false, &[], 450),
         ("bfcca49/pong.history", true, &to_pong, 260),
     ] {
@@ -82,4 +85,5 @@ fn a_history_with_every_key_and_a_call_under_way_resumes() {
     // The game has moved on, and only the history knows what the picture shows.
     rig.set(0xC101, &[9]);
     resumes("bfcca49/every-key.history", &rig.machine, &rig.tracker);
+    resumes("history-3/every-key.history", &rig.machine, &rig.tracker);
 }

@@ -96,3 +96,15 @@ fn a_silent_probe_says_how_far_it_got() {
     }
     assert_eq!(warning(&probe("routine = 0x200"), &[0xC9]), None);
 }
+
+#[test]
+fn a_probe_for_entities_that_never_came_is_no_fault() {
+    let mut rig = Rig::new(
+        "entity = { name = 'a', x = 0, when = 0xC100 }
+         probe = { routine = 0x300, result = 'a', a = 'a', b = 'a' }",
+    );
+    assert_eq!(rig.tracker.unused("test", &rig.machine), []);
+    rig.set(0xC100, &[1]);
+    rig.show();
+    assert_eq!(rig.tracker.unused("test", &rig.machine).len(), 1);
+}

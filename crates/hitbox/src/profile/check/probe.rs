@@ -66,6 +66,8 @@ pub(super) fn probe(key: &Key, probe: &mut ProbeTable, entities: &[Name]) -> Che
         }
     }
 
+    probe.stack_bytes = probe.most_stack_bytes();
+
     for (field, filters) in [("only", &probe.only), ("ignore", &probe.ignore)] {
         at_most(filters.len(), MAX_FILTERS, "tables", &key.field(field))?;
         let mut used = filters.iter().flat_map(|filter| filter.keys());
