@@ -10,6 +10,8 @@ use super::style::{DARK, HAZARD, LIGHT, SOLID, TRIGGER};
 const SIDES: [Side; 4] = [Side::Left, Side::Right, Side::Top, Side::Bottom];
 /// A zone that is off screen is marked at the edge if it is no further away than this.
 const NEAR: i32 = 8;
+/// So is one of which no more than this shows.
+const SLIVER: i32 = 2;
 
 pub(super) fn zone_ink(kind: ZoneKind) -> Ink {
     match kind {
@@ -85,7 +87,7 @@ fn uncovered(strip: Rect, covers: &[Rect], draw: &mut impl FnMut(Rect)) {
 /// The side of the screen that a zone lies just beyond, and the screen's pixels that face it.
 pub(super) fn beyond_edge(zone: &Zone) -> Option<(Side, Rect)> {
     let is_told = matches!(zone.kind, ZoneKind::Trigger | ZoneKind::Hazard);
-    if !is_told || zone.rect.overlaps(Rect::SCREEN) {
+    if !is_told || zone.rect.overlaps(Rect::SCREEN.grown(-SLIVER)) {
         return None;
     }
     SIDES.into_iter().find_map(|side| {

@@ -105,7 +105,20 @@ impl<'a> Subject<'a> {
                     [party.before, party.after.unwrap_or_default()] != [Point::default(); 2];
                 let is_new =
                     |entity: &usize| has_moved && rebounds.iter().all(|known| known.0 != *entity);
-                rebounds.extend(entity.filter(is_new).map(|entity| (entity, party)));
+                // Once it has bounced off something else, the arrows would mislead.
+                let keeps_course = |&entity: &usize| {
+                    let (step, after) = (
+                        self.scene.entities[entity].step,
+                        party.after.unwrap_or_default(),
+                    );
+                    step.x.signum() * after.x + step.y.signum() * after.y >= 0
+                };
+                rebounds.extend(
+                    entity
+                        .filter(is_new)
+                        .filter(keeps_course)
+                        .map(|entity| (entity, party)),
+                );
             }
         }
         rebounds

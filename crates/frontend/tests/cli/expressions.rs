@@ -125,7 +125,7 @@ fn a_mistake_is_wrong_usage_and_is_pointed_at_before_anything_runs() {
             "column 13\n  balls[0].x >\n              ^",
         ),
         ("--always 1 || leeder", "did you mean `leader`?"),
-        ("--print hit(player, ball)", "no entity is called `player`"),
+        ("--print hit(hero, ball)", "no entity is called `hero`"),
         ("--break bounce.c:500", "no code from line 500"),
         ("--peek nothing:1", "nothing is called `nothing`"),
     ] {
