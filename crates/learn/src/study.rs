@@ -182,9 +182,9 @@ impl Study {
                 format!("{b} hits {a} at {region}{others} ({runs} sweeps)"),
             );
         }
-        if kept.is_empty() {
+        if kept.is_empty() && dropped.is_empty() {
             draft.note(Certainty::NotFound, self.why_nothing());
-        } else {
+        } else if !kept.is_empty() {
             draft.note(
                 Certainty::Estimated,
                 "each one's share of a region: the boxes are split to suit the art",

@@ -41,9 +41,7 @@ impl Moment {
     fn read(self, record: &Record, picture: usize, coordinate: Option<Coordinate>) -> i32 {
         let earlier = usize::from(self == Self::PreviousDma);
         let ram = &record.pictures[picture.saturating_sub(earlier)].ram;
-        coordinate.map_or(0, |coordinate| {
-            coordinate.pixels(|address| ram.get(address).unwrap_or(0))
-        })
+        coordinate.map_or(0, |coordinate| ram.pixels(coordinate))
     }
 
     /// The one at which more of some coordinates were what they were drawn with.

@@ -55,7 +55,7 @@ pub(crate) fn choose(
         };
         let job = job.step(number, ways.len());
         let marks = rehearse(&job, record, &profile, |picture, tracker| {
-            mark(cast, picture, tracker.scene())
+            mark(record, cast, picture, tracker.scene())
         })?;
         let marks = tallies(marks);
         let mut better = Vec::new();
@@ -105,7 +105,7 @@ fn permille(marks: &Tally<Mark>) -> usize {
 }
 
 /// A kind and a mark for each sighting, and for each entity that is none of them.
-fn mark(cast: &Cast, picture: usize, scene: &Scene) -> Vec<(usize, Mark)> {
+fn mark(record: &Record, cast: &Cast, picture: usize, scene: &Scene) -> Vec<(usize, Mark)> {
     let entities = scene
         .entities
         .iter()
@@ -123,10 +123,8 @@ fn mark(cast: &Cast, picture: usize, scene: &Scene) -> Vec<(usize, Mark)> {
         let mut theirs = entities.extract_if(.., |&mut (of, _, slots)| {
             of == kind && slots & sighting.slots != 0
         });
-        let mark = match theirs
-            .next()
-            .filter(|&(_, position, _)| position == sighting.origin)
-        {
+        let theirs = theirs.next();
+        let mark = match theirs.filter(|&(_, position, _)| position == sighting.origin) {
             Some((_, _, slots)) if sighting.slots & !slots == 0 => Mark::Right,
             Some(_) => Mark::Partial,
             None => Mark::Wrong,
@@ -138,9 +136,14 @@ fn mark(cast: &Cast, picture: usize, scene: &Scene) -> Vec<(usize, Mark)> {
     } else {
         Mark::Wrong
     };
+    let seen = record.pictures[picture]
+        .objects
+        .iter()
+        .filter(|shown| shown.ink.is_some());
+    let known = seen.fold(0, |slots, shown| slots | 1 << shown.slot) & !cast.unknown_slots[picture];
     let ghosts = entities
         .into_iter()
-        .filter(|&(_, _, slots)| slots & !cast.unknown_slots[picture] != 0);
+        .filter(|&(_, _, slots)| slots & known != 0);
     marks.extend(ghosts.map(|(kind, ..)| (kind, mark)));
     marks
 }

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use bus::Object;
 use hitbox::{Point, Rect};
 
-use super::positions::{Placement, whole_pixels};
+use super::positions::{Placement, Placements, whole_pixels};
 use crate::coordinate::{AXES, Coordinate, along, wrapped};
 use crate::tally::Tally;
 use crate::trace::{Picture, Record, Snapshot};
@@ -19,9 +19,6 @@ const MID_SCREEN: Rect = Rect::new(48, 40, 104, 96);
 const MAX_SAMPLES: usize = 48;
 const MIN_MOVES: usize = 6;
 const MIN_PERCENT: usize = 80;
-
-/// For each picture, and each of its objects, along each axis.
-pub(super) type Placements = Vec<Vec<[Placement; 2]>>;
 
 /// An object of one picture: the index of each.
 type Seen = (usize, usize);
@@ -93,6 +90,16 @@ pub(super) fn link(record: &Record, placements: &mut Placements) {
                 .by_values(&seen)
                 .or_else(|| search.next_to(&seen, previous?));
             links = previous.map_or([None; 2], |links| links.map(Some));
+        }
+        if let Some(still) = links
+            .iter()
+            .position(Option::is_none)
+            .filter(|&axis| links[1 - axis].is_some())
+        {
+            // The objects of one thing must not differ by the bytes that they happen to be kept in.
+            for &(picture, index) in &loose[still] {
+                placements[picture][index][still] = Placement::default();
+            }
         }
         for (axis, link) in AXES
             .into_iter()
@@ -229,7 +236,5 @@ impl Search<'_> {
 const HARDWARE_OFFSET: [i32; 2] = [8, 16];
 
 fn scroll(ram: &Snapshot, camera: Option<Coordinate>) -> i32 {
-    camera.map_or(0, |camera| {
-        camera.pixels(|address| ram.get(address).unwrap_or(0))
-    })
+    camera.map_or(0, |camera| ram.pixels(camera))
 }

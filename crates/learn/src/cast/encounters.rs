@@ -117,9 +117,14 @@ fn deciders_by_label(record: &Record, sightings: &[Vec<Sighting>]) -> HashMap<La
 /// The two sightings whose positions along one axis decided a branch, with no third.
 fn pair_among(present: &[Sighting], deciders: &Deciders) -> Option<[usize; 2]> {
     let owner = |&(axis, position): &(usize, Coordinate)| {
-        let mut owners =
-            (0..present.len()).filter(|&index| present[index].body[axis] == Some(position));
-        owners.next().filter(|_| owners.next().is_none())
+        let mut owners = Vec::from_iter(
+            (0..present.len()).filter(|&index| present[index].body[axis] == Some(position)),
+        );
+        if owners.len() > 1 {
+            // A shadow has only the x of what casts it.
+            owners.retain(|&index| present[index].body[1 - axis].is_some());
+        }
+        (owners.len() == 1).then(|| owners[0])
     };
     AXES.into_iter().find_map(|axis| {
         let mut on_axis = deciders.iter().filter(|decider| decider.0 == axis);

@@ -1,6 +1,7 @@
 //! Stage 2: works out from the record who is on screen, and who is tested against whom.
 
 mod beside;
+mod borrowed;
 mod encounters;
 mod kinds;
 mod positions;
@@ -35,6 +36,7 @@ impl Cast {
             .clone()
             .map(|objects| objects.iter().map(place).collect())
             .collect();
+        borrowed::disown(record, &mut placements);
         beside::link(record, &mut placements);
         let mut sightings: Vec<_> = objects
             .zip(&placements)

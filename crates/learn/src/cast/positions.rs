@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::coordinate::{AXES, Coordinate, along};
-use crate::tally::{grouped, tallies};
+use crate::tally::{Tally, grouped, tallies};
 use crate::trace::{PIXEL, Record, Shown, Term};
 
 /// Objects that one variable places this far apart are not one thing.
@@ -23,6 +23,12 @@ pub(crate) struct Placement {
     pub borrows: bool,
 }
 
+/// For each picture, and each of its objects, along each axis.
+pub(super) type Placements = Vec<Vec<[Placement; 2]>>;
+
+/// The weight of each byte that moves objects in even steps.
+type Weights = BTreeMap<u16, i16>;
+
 /// The variables that place objects along one axis.
 pub(super) struct Axis {
     /// Each under the byte that tells its pixels.
@@ -39,30 +45,21 @@ struct Placer {
 
 impl Axis {
     pub fn both(record: &Record) -> [Self; 2] {
-        AXES.map(|axis| Self::new(record, axis))
+        let weights = AXES.map(|axis| weights(record, axis));
+        let mut all = weights[0].clone();
+        all.extend(&weights[1]);
+        AXES.map(|axis| Self::new(record, axis, &weights[axis], &all))
     }
 
-    fn new(record: &Record, axis: usize) -> Self {
-        let objects = record.pictures.iter().flat_map(|picture| &picture.objects);
-        let terms = objects.flat_map(|shown| &shown.terms[axis]);
+    fn new(record: &Record, axis: usize, weights: &Weights, of_both_axes: &Weights) -> Self {
         let mut values = BTreeMap::<u16, BTreeSet<u8>>::new();
-        let weights = tallies(terms.map(|term| {
+        for term in terms(record, axis) {
             values.entry(term.address).or_default().insert(term.value);
-            (term.address, term.weight)
-        }));
-        let weights = weights.into_iter().filter_map(|(address, votes)| {
-            // A carry out of a long fraction looks like a weight about half the time.
-            Some((
-                address,
-                votes.winner_with(70).filter(|&weight| weight != 0)?,
-            ))
-        });
-        let weights: BTreeMap<u16, i16> = weights.collect();
-
+        }
         let mut placers = BTreeMap::new();
-        for (&address, &weight) in &weights {
+        for (&address, &weight) in weights {
             let placer = Placer {
-                coordinate: coordinate(record, &weights, address, weight),
+                coordinate: coordinate(record, of_both_axes, address, weight),
                 is_camera: false,
                 variety: values[&address].len(),
             };
@@ -111,7 +108,7 @@ impl Axis {
     }
 
     fn placers_of(&self, terms: &[Term]) -> impl Iterator<Item = (u16, Placer)> + Clone {
-        let terms = terms.iter();
+        let terms = terms.iter().filter(|term| term.weight != 0);
         terms.filter_map(|term| Some((term.address, *self.placers.get(&term.address)?)))
     }
 
@@ -146,18 +143,32 @@ impl Axis {
     }
 }
 
+fn terms(record: &Record, axis: usize) -> impl Iterator<Item = &Term> {
+    let objects = record.pictures.iter().flat_map(|picture| &picture.objects);
+    objects.flat_map(move |shown| &shown.terms[axis])
+}
+
+fn weights(record: &Record, axis: usize) -> Weights {
+    let votes = tallies(terms(record, axis).map(|term| (term.address, term.weight)));
+    let steady = |(address, votes): (u16, Tally<i16>)| {
+        let (weight, times) = votes
+            .ranking()
+            .into_iter()
+            .find(|&(weight, _)| weight != 0)?;
+        // A carry out of a long fraction looks like a small weight about half the time.
+        let percent = if weight.abs() < PIXEL { 70 } else { 10 };
+        (times * 100 >= votes.total() * percent).then_some((address, weight))
+    };
+    votes.into_iter().filter_map(steady).collect()
+}
+
 /// The whole number that a byte of pixels is part of.
 pub(super) fn whole_pixels(record: &Record, address: u16) -> Coordinate {
     coordinate(record, &BTreeMap::new(), address, PIXEL)
 }
 
 /// The whole number that a byte of this weight is part of.
-fn coordinate(
-    record: &Record,
-    weights: &BTreeMap<u16, i16>,
-    address: u16,
-    weight: i16,
-) -> Coordinate {
+fn coordinate(record: &Record, weights: &Weights, address: u16, weight: i16) -> Coordinate {
     let carried_into = high_byte(record, address);
     let whole = Coordinate {
         low: address,

@@ -3,14 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use std::ops::RangeInclusive;
+
 use super::Measurement;
 use crate::cast::{Cast, Encounter};
-use crate::tally::grouped;
+use crate::tally::{Tally, grouped};
 
 /// Enough to meet a test while it can hit, though it may be off for a while.
-const SCOUTS: usize = 5;
-/// How often to measure a test that can hit, and how often in each look of either side.
-const FOR_A_TEST: usize = 16;
+const SCOUTS: RangeInclusive<usize> = 5..=12;
+const RUNS_TO_A_SCOUT: usize = 24;
+/// How many hits to measure of a test, and how many in each look of either side.
+const FOR_A_TEST: usize = 20;
 const FOR_A_LOOK: usize = 4;
 
 /// A few runs of each test between each pair of kinds.
@@ -21,43 +24,47 @@ pub(super) fn scouts(cast: &Cast, budget: usize) -> Vec<usize> {
             .map(|met| (met.site, cast.kinds_in(met)))
             .zip(0..),
     );
+    let count = |runs: usize| (runs / RUNS_TO_A_SCOUT).clamp(*SCOUTS.start(), *SCOUTS.end());
     take_turns(
         tests
             .values()
-            .map(|runs| (runs.len(), spread(cast, runs, SCOUTS))),
+            .map(|runs| (runs.len(), spread(cast, runs, count(runs.len())))),
         budget,
     )
 }
 
-/// More runs of the tests in which scouts found a hit, covering every look.
+/// More runs of the tests that can hit, for each look in which that has seldom been seen.
 pub(super) fn cover(
     cast: &Cast,
-    scouts: &[usize],
+    tried: &BTreeSet<usize>,
     found: &[Measurement],
     budget: usize,
 ) -> Vec<usize> {
-    let test = |index: usize| {
+    let topics = |index: usize| {
         let encounter = &cast.encounters[index];
-        (encounter.site, cast.kinds_in(encounter))
+        let ([a, b], test) = (
+            cast.pair(encounter),
+            (encounter.site, cast.kinds_in(encounter)),
+        );
+        [None, Some((0, a.look)), Some((1, b.look))].map(|look| (test, look))
     };
-    let fertile: BTreeSet<_> = found
+    let hits: Tally<_> = found
         .iter()
-        .map(|measured| test(measured.encounter))
+        .flat_map(|trial| topics(trial.encounter))
         .collect();
-    let scouts: BTreeSet<_> = scouts.iter().collect();
-    let runs = (0..cast.encounters.len())
-        .filter(|index| fertile.contains(&test(*index)) && !scouts.contains(index));
-    let topics = grouped(runs.flat_map(|index| {
-        let [a, b] = cast.pair(&cast.encounters[index]);
-        [None, Some((0, a.look)), Some((1, b.look))].map(|look| ((test(index), look), index))
-    }));
-    let wishes = topics.iter().map(|((_, look), runs)| {
-        let count = if look.is_some() {
+    let can_hit = |index: usize| hits.count(&topics(index)[0]) > 0;
+    let runs = (0..cast.encounters.len()).filter(|index| !tried.contains(index) && can_hit(*index));
+    let runs = grouped(runs.flat_map(|index| topics(index).map(|topic| (topic, index))));
+    let wishes = runs.iter().map(|(topic, runs)| {
+        let wanted = if topic.1.is_some() {
             FOR_A_LOOK
         } else {
             FOR_A_TEST
         };
-        (runs.len(), spread(cast, runs, count))
+        (
+            runs.len(),
+            spread(cast, runs, wanted.saturating_sub(hits.count(topic))),
+        )
     });
     take_turns(wishes, budget)
 }

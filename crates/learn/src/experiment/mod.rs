@@ -7,6 +7,7 @@ mod sandbox;
 mod staging;
 mod sweep;
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hitbox::Point;
@@ -52,8 +53,14 @@ pub(crate) fn measure(
     let (lab, budget) = (Lab { record, cast }, Budget::of(job.effort));
     let scouts = choice::scouts(cast, budget.scouting);
     let mut found = lab.measure_all(&job.part(0.0..0.4), &scouts)?;
-    let cover = choice::cover(cast, &scouts, &found, budget.covering);
-    found.extend(lab.measure_all(&job.part(0.4..1.0), &cover)?);
+    let (mut tried, mut left) = (BTreeSet::from_iter(scouts), budget.covering);
+    // A test may be off in many runs, as while the player blinks, so one round may not do.
+    for share in [0.4..0.8, 0.8..0.9, 0.9..1.0] {
+        let cover = choice::cover(cast, &tried, &found, left);
+        found.extend(lab.measure_all(&job.part(share), &cover)?);
+        left -= cover.len();
+        tried.extend(cover);
+    }
     found.sort_by_key(|measurement| measurement.encounter);
     Ok(found)
 }
@@ -120,8 +127,14 @@ impl Lab<'_> {
         bench.set_extent(steps(first, last)? + 1, until_next.clamp(1, TAIL));
 
         let pair = self.cast.pair(&self.cast.encounters[index]);
-        let hits = self.find_hits(pair, &mut bench)?;
+        let mut hits = self.find_hits(pair, &mut bench)?;
         let positions = position_bytes(pair);
+        // A size may have been loaded before the first branch.
+        let labels = self.cast.branches[first..=last]
+            .iter()
+            .map(|branch| branch.label);
+        hits.inputs
+            .extend(labels.flat_map(|label| self.record.labels.variables(label)));
         let inputs = hits
             .inputs
             .into_iter()

@@ -77,6 +77,10 @@ impl Formula {
             })
     }
 
+    pub fn steps(&self) -> impl Iterator<Item = NodeId> {
+        self.lines.iter().map(|line| line.0)
+    }
+
     /// The computed bytes that it takes from something that varies too.
     pub fn subtracted(&self) -> Vec<NodeId> {
         let subtrahend = |(_, step, inputs): &(NodeId, Step, [Input; 3])| match (step, inputs) {

@@ -81,6 +81,8 @@ pub(crate) struct Node {
     pub label: Label,
     /// The variable whose value the result is. What came before it is then of no interest.
     pub variable: Option<u16>,
+    /// The first address, other than scratch space, that the result was stored at.
+    pub home: Option<u16>,
 }
 
 impl Node {
@@ -146,7 +148,7 @@ impl Graph {
             inputs: inputs.map(|input| input.node),
             values: inputs.map(|input| input.value),
             label,
-            variable: None,
+            ..Node::default()
         })
     }
 
@@ -174,6 +176,15 @@ impl Graph {
     /// Makes a result the new value of a variable, for every copy of it that the game holds.
     pub fn assign(&mut self, id: NodeId, variable: u16) {
         self.nodes[(id.0 % CAPACITY) as usize].variable = Some(variable);
+    }
+
+    #[inline]
+    pub fn note_home(&mut self, id: NodeId, address: u16) {
+        if self.get(id).is_some() {
+            self.nodes[(id.0 % CAPACITY) as usize]
+                .home
+                .get_or_insert(address);
+        }
     }
 
     #[inline]

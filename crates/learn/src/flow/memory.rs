@@ -56,6 +56,8 @@ struct Cell {
     lasting_values: u8,
     /// How many in a row have not.
     brief_values: u8,
+    /// Whether it has had many values in this tick or the last.
+    is_busy: bool,
     /// Whether its present value has been read as a carried one.
     was_carried: bool,
     times_refreshed: u16,
@@ -65,6 +67,21 @@ struct Cell {
 /// Which addresses are variables at some moment.
 #[derive(Clone, Default)]
 pub(crate) struct Variables(Vec<(u16, Standing)>);
+
+impl Variables {
+    /// Those of any of several moments.
+    pub fn of_all<'a>(moments: impl Iterator<Item = &'a Self>) -> Self {
+        let mut best = vec![Standing::None; CELLS];
+        for &(address, standing) in moments.flat_map(|moment| &moment.0) {
+            best[index(address)] = best[index(address)].max(standing);
+        }
+        let all = (FIRST_RAM..=u16::MAX).zip(best);
+        Self(
+            all.filter(|&(_, standing)| standing != Standing::None)
+                .collect(),
+        )
+    }
+}
 
 /// Which addresses are written again and again, and hold nothing for the next tick.
 pub(crate) struct Scratch(Vec<bool>);
@@ -113,15 +130,11 @@ impl Memory {
         )
     }
 
-    /// Makes variables of the bytes that hold certain values, and little else in a tick.
-    pub fn pin(&mut self, is_wanted: impl Fn(NodeId) -> bool) {
-        for cell in &mut self.cells {
-            if cell.node != NodeId::CONSTANT
-                && cell.brief_values <= MAX_BRIEF_VALUES
-                && is_wanted(cell.node)
-            {
-                cell.promote(Standing::Proven);
-            }
+    /// Makes a variable of a byte, unless it has turned out to be scratch space.
+    pub fn pin(&mut self, address: u16) {
+        let cell = &mut self.cells[index(address)];
+        if !cell.is_busy {
+            cell.promote(Standing::Proven);
         }
     }
 
@@ -205,6 +218,9 @@ impl Memory {
         } else if !is_update {
             cell.note_unrelated_value(label);
         }
+        if !cell.is_busy {
+            graph.note_home(byte.node, address);
+        }
         let is_copy = graph.variable(byte.node).is_some();
         cell.node = if is_update && !is_copy {
             graph.assign(byte.node, address);
@@ -244,6 +260,7 @@ impl Cell {
     #[inline]
     fn refresh(&mut self, now: u64) -> bool {
         let has_lasted = now - self.stored_at >= CARRIED;
+        self.is_busy = self.brief_values > MAX_BRIEF_VALUES || self.is_busy && !has_lasted;
         if has_lasted {
             self.times_refreshed = self.times_refreshed.saturating_add(1);
             self.lasting_values = self.lasting_values.saturating_add(1);

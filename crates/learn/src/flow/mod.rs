@@ -67,13 +67,30 @@ impl Flow {
         }
     }
 
-    /// Makes a variable of any byte that is subtracted in working out one of `coordinates`. A
-    /// camera that is computed from the player would otherwise pass for a cache of the player.
-    pub fn pin_cameras(&mut self, coordinates: impl Iterator<Item = NodeId>) {
-        let formulas = coordinates.filter_map(|node| Formula::new(&self.graph, node, Output::Byte));
-        let subtracted: Vec<NodeId> = formulas.flat_map(|formula| formula.subtracted()).collect();
-        if !subtracted.is_empty() {
-            self.memory.pin(|node| subtracted.contains(&node));
+    /// Makes a variable of any byte that is subtracted in working out a coordinate. A camera that
+    /// is computed from the player would otherwise pass for a cache of the player.
+    pub fn pin_cameras(&mut self, coordinate: &Formula) {
+        for node in coordinate.subtracted() {
+            self.pin(node);
+        }
+    }
+
+    /// Makes a variable of the first byte that is kept on the way to a coordinate. A position that
+    /// is worked out afresh in each tick, as by a division, is then one all the same.
+    pub fn pin_first_result(&mut self, coordinate: &Formula) {
+        let kept = coordinate.steps().filter(|&node| self.home(node).is_some());
+        if let Some(first) = kept.min() {
+            self.pin(first);
+        }
+    }
+
+    fn home(&self, node: NodeId) -> Option<u16> {
+        self.graph.get(node)?.home
+    }
+
+    fn pin(&mut self, node: NodeId) {
+        if let Some(address) = self.home(node) {
+            self.memory.pin(address);
         }
     }
 

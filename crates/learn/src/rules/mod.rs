@@ -24,6 +24,9 @@ use account::MIN_REPEATS;
 
 /// The share of a test's measurements that its account must get right.
 const MIN_PERCENT: usize = 50;
+/// One that suits the art less than this may be a rival's aim, and must get nearly all right.
+const POOR_FIT: usize = 40;
+const MIN_PERCENT_OF_A_POOR_FIT: usize = 80;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Rule<'a> {
@@ -93,12 +96,18 @@ fn account_of_pair<'a>(
         .filter_map(|trials| {
             let account = Account::best(cast, &trials, settled)?;
             let percent = 100 * account.trials.len() / trials.len();
+            let fit = fit_to_art(cast, &account);
+            let needed = if fit < POOR_FIT {
+                MIN_PERCENT_OF_A_POOR_FIT
+            } else {
+                MIN_PERCENT
+            };
             let merit = (
                 account.trials.len() >= MIN_REPEATS,
-                percent * fit_to_art(cast, &account),
+                percent * fit,
                 trials.len(),
             );
-            (percent >= MIN_PERCENT).then_some((merit, trials, account))
+            (percent >= needed).then_some((merit, trials, account))
         })
         .collect();
     tests.sort_by_key(|test| Reverse(test.0));

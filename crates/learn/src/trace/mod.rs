@@ -27,13 +27,20 @@ pub(crate) const CHECKPOINT_FRAMES: usize = 16;
 const MAX_BRANCHES_A_FRAME: usize = 1000;
 /// What a move adds to [`Branch::step`].
 const MOVE_GAP: u32 = 1 << 12;
-/// How many pictures pass between searches for a camera.
-const CAMERA_SEARCH_PICTURES: usize = 8;
 
+/// A variable shows itself only by how it is used, and until then a bullet's x passes for that of
+/// whoever fired it. So the play is traced twice, the second time knowing what the first found.
 pub(crate) fn trace(job: &Job) -> Result<Record, Cancelled> {
+    let first = trace_knowing(&job.step(0, 2), &Variables::default())?;
+    let variables = Variables::of_all(first.checkpoints.iter().map(|it| &it.variables));
+    drop(first);
+    trace_knowing(&job.step(1, 2), &variables)
+}
+
+fn trace_knowing(job: &Job, variables: &Variables) -> Result<Record, Cancelled> {
     let stretches = Budget::of(job.effort).stretches(job.play.frames());
     let mut machine = job.play.start().clone();
-    let mut tracer = Tracer::new(&machine);
+    let mut tracer = Tracer::new(&machine, variables);
     let mut checkpoints = Vec::new();
     for stretch in stretches {
         while job.play.frame_of(&machine) < stretch.start {
@@ -79,9 +86,9 @@ struct Tracer {
 }
 
 impl Tracer {
-    fn new(machine: &Machine) -> Self {
+    fn new(machine: &Machine, variables: &Variables) -> Self {
         Self {
-            flow: Flow::new(machine, &Variables::default()),
+            flow: Flow::new(machine, variables),
             everywhere: AddressSet::all(),
             calls: Calls::default(),
             step: 0,
@@ -216,16 +223,12 @@ impl Probe for Tracer {
             for (known, offset) in axes.iter_mut().zip(position_offsets(slot)) {
                 let node = self.flow.memory.peek(OAM + offset);
                 if known.0 != node {
-                    *known = (node, terms::terms_of(&self.flow.graph, node));
+                    *known = (node, terms::analyse(&mut self.flow, node));
                     for term in known.1.iter().filter(|term| term.weight != 0) {
                         self.placers.insert(term.address);
                     }
                 }
             }
-        }
-        if self.pictures.len().is_multiple_of(CAMERA_SEARCH_PICTURES) {
-            let nodes = self.oam.iter().flatten().map(|(node, _)| *node);
-            self.flow.pin_cameras(nodes);
         }
     }
 

@@ -5,6 +5,7 @@ use hitbox::Rect;
 use symbols::Place;
 
 use super::terms::Terms;
+use crate::coordinate::Coordinate;
 use crate::flow::{Label, Labels, Scratch, Variables};
 
 pub(crate) struct Record {
@@ -76,6 +77,10 @@ impl Snapshot {
 
     pub fn take(machine: &Machine) -> Self {
         Self(Self::addresses().map(|at| machine.peek(at)).collect())
+    }
+
+    pub fn pixels(&self, coordinate: Coordinate) -> i32 {
+        coordinate.pixels(|address| self.get(address).unwrap_or(0))
     }
 
     pub fn get(&self, address: u16) -> Option<u8> {

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::flow::{Formula, Graph, NodeId, Output};
+use crate::flow::{Flow, Formula, NodeId, Output};
 
 /// The weight of a variable that counts whole pixels.
 pub(crate) const PIXEL: i16 = 128;
@@ -19,21 +19,36 @@ pub(crate) struct Term {
     pub weight: i16,
 }
 
-pub(super) fn terms_of(graph: &Graph, node: NodeId) -> Terms {
-    let mut terms = Terms::new();
-    let Some(formula) = Formula::new(graph, node, Output::Byte) else {
-        return terms;
+/// The terms of a coordinate. What it shows of the game's variables is passed on to `flow`.
+pub(super) fn analyse(flow: &mut Flow, coordinate: NodeId) -> Terms {
+    let Some(formula) = Formula::new(&flow.graph, coordinate, Output::Byte) else {
+        return Terms::new();
     };
+    let terms = terms_of(&formula);
+    flow.pin_cameras(&formula);
+    if are_opaque(&terms) {
+        flow.pin_first_result(&formula);
+    }
+    terms
+}
+
+fn terms_of(formula: &Formula) -> Terms {
+    let mut terms = Terms::new();
     for (address, value) in formula.readings() {
         if !terms.is_full() && terms.iter().all(|term| term.address != address) {
             terms.push(Term {
                 address,
                 value,
-                weight: weight(&formula, address, value),
+                weight: weight(formula, address, value),
             });
         }
     }
     terms
+}
+
+/// Whether a coordinate comes from variables, but from none in even steps.
+fn are_opaque(terms: &[Term]) -> bool {
+    terms.iter().any(|term| term.weight == 0) && terms.iter().all(|term| term.weight <= 0)
 }
 
 /// The lowest bit shows a variable that counts pixels or more, and the highest one a fraction.

@@ -14,12 +14,11 @@ width:  .ds     1
         .area   _CODE
 _main:: ld      hl, #ticks
         inc     (hl)
-        ld      a, (hl)
-        and     #0x40                   ; 12 or 20 wide, by turns
-        swap    a
-        add     a, a
-        add     a, #12
-        ld      (width), a
+        ld      a, #12                  ; 12 or 20 wide, by turns
+        bit     6, (hl)
+        jr      z, 1$
+        ld      a, #20
+1$:     ld      (width), a
 
         ld      hl, #paddle_x
         ld      a, (hl)
