@@ -9,7 +9,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use log::Level;
 
-use crate::commands::{Failure, audit, bench, info, print, run, starter};
+use crate::commands::{Failure, audit, bench, info, learn, print, run, starter};
 use crate::disk::escaped;
 use crate::window::{self, PlayOptions};
 use crate::{dap, game};
@@ -49,6 +49,8 @@ enum Command {
     Audit(audit::Options),
     /// Write a first hitbox profile from what is on screen
     Starter(starter::Options),
+    /// Measure the hitboxes from the running game, and write them as a profile
+    Learn(learn::Options),
     /// Serve an editor's debugger, by the Debug Adapter Protocol on standard input and output
     Dap,
     /// Print a ROM's header and anything odd about it
@@ -121,6 +123,7 @@ fn dispatch(arguments: Arguments) -> Result<()> {
         Some(Command::Bench(options)) => bench::execute(&options),
         Some(Command::Audit(options)) => audit::execute(&options),
         Some(Command::Starter(options)) => starter::execute(&options),
+        Some(Command::Learn(options)) => learn::execute(&options),
         Some(Command::Dap) => dap::execute(),
         Some(Command::Info(options)) => info::execute(&options),
         Some(Command::Completions { shell }) => {

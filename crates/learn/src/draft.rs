@@ -98,7 +98,10 @@ impl Draft {
         for finding in &self.findings {
             text += &format!("# {finding}\n");
         }
-        text += &format!("\nversion = 1\nname = \"{}\"\n", profile_name(name));
+        text += &format!(
+            "\nversion = 1\nname = \"{}\"\nsource = \"learned\"\n",
+            profile_name(name)
+        );
         let camera = self.camera.iter().map(|keys| format!("[camera]\n{keys}"));
         for table in camera.chain(self.tables.iter().cloned()) {
             text += &format!("\n{}\n", table.trim_end());

@@ -5,6 +5,7 @@ use std::fmt;
 
 use bus::DOTS_PER_FRAME;
 use hitbox::{Entity, Profile, Reach, Rect, Symbols, Tracker};
+use serde::Serialize;
 
 use crate::experiment::Measurement;
 use crate::job::Job;
@@ -16,7 +17,7 @@ use crate::tally::grouped;
 use crate::{Cancelled, Effort, Play, Progress};
 
 /// How a profile stands up to the game.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Verification {
     /// How many of its pairs, counting each pose, were measured and are right.
@@ -28,7 +29,7 @@ pub struct Verification {
 }
 
 /// A pair that the game and the profile judge differently. It displays as one line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Difference {
     /// The profile's names for the two, each with its pose if it has one.

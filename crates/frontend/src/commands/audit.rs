@@ -9,6 +9,7 @@ use serde::Serialize;
 use session::Session;
 
 use super::playback::{self, Needs, Observer, Playback};
+use super::verify::Verified;
 use super::{Failure, a_png_file, print};
 use crate::disk::check_writable;
 use crate::record::save_screenshot;
@@ -32,6 +33,10 @@ pub struct Options {
     #[arg(long)]
     strict: bool,
 
+    /// Measure the game's own hitboxes, and end with status 3 where the profile differs
+    #[arg(long)]
+    verify: bool,
+
     /// Draw every pose with its boxes
     #[arg(long, value_name = "FILE.png", value_parser = a_png_file())]
     sheet: Option<PathBuf>,
@@ -47,17 +52,29 @@ struct Json {
     report: AuditReport,
     #[serde(flatten)]
     level: LevelReport,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verify: Option<Verified>,
 }
 
 pub fn execute(options: &Options) -> Result<()> {
     let sheet = options.sheet.as_deref();
     let mut playback = Playback::open(&options.playback, Needs::HITBOXES, sheet.as_slice())?;
     sheet.map(check_writable).transpose()?;
+    let play = options.verify.then(|| playback.to_play()).transpose()?;
     let mut audit = Audit::default();
     playback.play(&mut audit)?;
 
     let (report, level) = (audit.report(), audit.level_report());
-    let faults = faults(&report, &level, &playback.game.session);
+    let session = &playback.game.session;
+    let verify = play
+        .map(|play| Verified::new(&play, session, report.profile.as_deref()))
+        .transpose()?;
+    let mut faults = if options.strict {
+        faults(&report, &level, session)
+    } else {
+        Vec::new()
+    };
+    faults.extend(verify.as_ref().and_then(Verified::fault));
     if let Some(path) = sheet {
         let profile = report.profile.as_deref().unwrap_or("no profile");
         let heading = format!("{} ({profile})", playback.game.files.name);
@@ -69,11 +86,12 @@ pub fn execute(options: &Options) -> Result<()> {
                 format: JSON_FORMAT,
                 report,
                 level,
+                verify,
             })? + "\n"
         }
-        false => format!("{report}{level}"),
+        false => format!("{report}{level}") + &verify.map(|it| it.to_string()).unwrap_or_default(),
     })?;
-    Failure::unless_empty(if options.strict { &faults } else { &[] })
+    Failure::unless_empty(&faults)
 }
 
 /// What `--strict` fails on.

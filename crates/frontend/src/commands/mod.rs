@@ -3,10 +3,13 @@
 pub mod audit;
 pub mod bench;
 pub mod info;
+pub mod learn;
+mod measuring;
 mod playback;
 mod progress;
 pub mod run;
 pub mod starter;
+mod verify;
 
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};

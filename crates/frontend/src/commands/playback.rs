@@ -128,6 +128,22 @@ impl<'a> Playback<'a> {
         })
     }
 
+    /// The frames that are yet to be run, for the learner to run as often as it needs.
+    pub fn to_play(&self) -> Result<learn::Play> {
+        /// Two hours.
+        const MAX_FRAMES: u64 = 432_000;
+        let frames = self.options.frames;
+        anyhow::ensure!(
+            frames <= MAX_FRAMES,
+            "--frames: at most {MAX_FRAMES} can be measured"
+        );
+        let buttons = (0..frames).map(|frame| self.script.buttons_at(frame));
+        Ok(learn::Play::new(
+            self.game.session.machine().clone(),
+            buttons.collect(),
+        ))
+    }
+
     /// Runs the frames, unless the observer stops it early.
     pub fn play(&mut self, observer: &mut impl Observer) -> Result<Ending> {
         let progress = Progress::new(self.options.frames);

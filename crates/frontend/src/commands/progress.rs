@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 const DELAY: Duration = Duration::from_secs(1);
 /// A frame takes so little time that reading the clock after each would show.
 const FRAMES_PER_LOOK: u64 = 16;
+const FINEST_STEPS: u64 = 1000;
 const REDRAWS_PER_SECOND: u8 = 8;
 const TEMPLATE: &str = "{wide_bar} {human_pos}/{human_len} frames, {eta} left";
 
@@ -21,9 +22,21 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(frames: u64) -> Self {
+        Self::with_template(frames, TEMPLATE)
+    }
+
+    /// For work that is not counted in frames.
+    pub fn of_fraction(activity: &str) -> Self {
+        Self::with_template(
+            FINEST_STEPS,
+            &format!("{activity} {{wide_bar}} {{percent}}%"),
+        )
+    }
+
+    fn with_template(length: u64, template: &str) -> Self {
         let target = ProgressDrawTarget::stderr_with_hz(REDRAWS_PER_SECOND);
-        let bar = ProgressBar::with_draw_target(Some(frames), target);
-        if let Ok(style) = ProgressStyle::with_template(TEMPLATE) {
+        let bar = ProgressBar::with_draw_target(Some(length), target);
+        if let Ok(style) = ProgressStyle::with_template(template) {
             bar.set_style(style);
         }
         let due = io::stderr().is_terminal().then(|| Instant::now() + DELAY);
@@ -31,10 +44,21 @@ impl Progress {
     }
 
     pub fn show(&self, done: u64) {
-        let is_due = || self.due.is_some_and(|due| due <= Instant::now());
-        if done.is_multiple_of(FRAMES_PER_LOOK) && is_due() {
+        if done.is_multiple_of(FRAMES_PER_LOOK) && self.is_due() {
             self.bar.set_position(done);
         }
+    }
+
+    /// Threads report out of turn, so it only goes forward.
+    pub fn show_fraction(&self, done: f32) {
+        let steps = (done * FINEST_STEPS as f32) as u64;
+        if steps > self.bar.position() && self.is_due() {
+            self.bar.set_position(steps);
+        }
+    }
+
+    fn is_due(&self) -> bool {
+        self.due.is_some_and(|due| due <= Instant::now())
     }
 }
 

@@ -84,10 +84,16 @@ pub fn list(folder: &Path) -> Vec<PathBuf> {
 
 /// Writes a new profile. It never replaces a file, which may hold hours of work.
 pub fn write_new(path: &Path, text: &str) -> Result<()> {
+    check_is_new(path)?;
+    write_atomically(path, text.as_bytes())
+}
+
+/// Fails if [`write_new`] would refuse to overwrite a file.
+pub fn check_is_new(path: &Path) -> Result<()> {
     ensure!(
         !path.is_file(),
         "{}: it already exists; edit it, or remove it to start afresh",
         cannot_write(path)
     );
-    write_atomically(path, text.as_bytes())
+    Ok(())
 }

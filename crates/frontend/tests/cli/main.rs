@@ -5,6 +5,7 @@ mod commands;
 mod dap;
 mod expressions;
 mod hitboxes;
+mod learn;
 mod pictures;
 mod roms;
 mod run;

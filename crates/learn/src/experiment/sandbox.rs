@@ -130,6 +130,7 @@ impl sm83::Bus for Memory {
         self.peek(address)
     }
 
+    #[inline(never)]
     fn read(&mut self, address: u16) -> u8 {
         if let Some(log) = &mut self.log {
             log.push(Access::Read(address));
@@ -142,6 +143,7 @@ impl sm83::Bus for Memory {
         self.peek(address)
     }
 
+    #[inline(never)]
     fn write(&mut self, address: u16, value: u8) {
         if let Some(log) = &mut self.log {
             log.push(Access::Write(address));

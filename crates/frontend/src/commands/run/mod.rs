@@ -1,7 +1,7 @@
 //! `pocketbox run`: a game run as fast as it goes, into files.
 
 mod checks;
-mod interrupt;
+pub(super) mod interrupt;
 mod options;
 mod peek;
 mod report;
