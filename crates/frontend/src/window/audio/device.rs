@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{BufferSize, FromSample, SampleFormat, SizedSample, StreamConfig};
+use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, StreamConfig};
 
+use super::depth::Depth;
 use super::queue::{Drain, Feed, queue};
 
 /// The device holds two blocks, and so half of the latency; the queue averages the other half.
@@ -27,6 +28,7 @@ const ERROR_BACKOFF: Duration = Duration::from_millis(1);
 struct Signs {
     asked_for_sound: AtomicBool,
     is_erring: AtomicBool,
+    is_lost: AtomicBool,
 }
 
 impl Signs {
@@ -35,8 +37,14 @@ impl Signs {
         self.is_erring.store(false, Relaxed);
     }
 
-    fn note_error(&self) {
-        self.is_erring.store(true, Relaxed);
+    fn note_error(&self, kind: ErrorKind) {
+        match kind {
+            // WASAPI reports an unplugged device as the first.
+            ErrorKind::StreamInvalidated | ErrorKind::DeviceNotAvailable => {
+                self.is_lost.store(true, Relaxed)
+            }
+            _ => self.is_erring.store(true, Relaxed),
+        }
     }
 
     fn show_life(&self, last_heard: &mut Instant, now: Instant) -> bool {
@@ -47,7 +55,7 @@ impl Signs {
             true => STALL_AFTER_ERROR,
             false => STALL,
         };
-        now - *last_heard < patience
+        now - *last_heard < patience && !self.is_lost.load(Relaxed)
     }
 }
 
@@ -101,7 +109,7 @@ impl Stream {
             SampleFormat::F64 => build::<f64>,
             other => bail!("the device's sample format, {other}, is not supported"),
         };
-        let (feed, drain) = queue(config.sample_rate, latency);
+        let (feed, drain) = queue(config.sample_rate, Depth::new(latency));
         let signs = Arc::<Signs>::default();
         let stream = build(device, config, drain, signs.clone())?;
         stream.play()?;
@@ -114,7 +122,7 @@ impl Stream {
         Ok((stream, feed))
     }
 
-    /// False once the device has stopped asking for sound.
+    /// False once the device has stopped asking for sound, or has said that it must be reopened.
     pub fn is_alive(&mut self) -> bool {
         self.signs.show_life(&mut self.last_heard, Instant::now())
     }
@@ -137,8 +145,8 @@ fn build<T: SizedSample + FromSample<f32>>(
             thread::sleep(wait);
         }
     };
-    let on_error = move |_| {
-        signs.note_error();
+    let on_error = move |error: cpal::Error| {
+        signs.note_error(error.kind());
         thread::sleep(ERROR_BACKOFF);
     };
     device.build_output_stream(config, on_data, on_error, Some(STALL))
@@ -176,14 +184,24 @@ mod tests {
         let (signs, start) = (Signs::default(), Instant::now());
         let mut last_heard = start;
         let mut is_alive_after = |time| signs.show_life(&mut last_heard, start + time);
-        (0..1000).for_each(|_| signs.note_error());
+        (0..1000).for_each(|_| signs.note_error(ErrorKind::Xrun));
         signs.note_block();
         assert!(is_alive_after(Duration::ZERO) && is_alive_after(STALL_AFTER_ERROR));
         assert!(!is_alive_after(STALL));
 
         signs.note_block();
-        signs.note_error();
+        signs.note_error(ErrorKind::Xrun);
         assert!(is_alive_after(STALL) && !is_alive_after(STALL + STALL_AFTER_ERROR));
+    }
+
+    #[test]
+    fn an_invalidated_stream_is_gone_at_once_even_if_it_still_asks_for_sound() {
+        for kind in [ErrorKind::StreamInvalidated, ErrorKind::DeviceNotAvailable] {
+            let (signs, now) = (Signs::default(), Instant::now());
+            signs.note_error(kind);
+            signs.note_block();
+            assert!(!signs.show_life(&mut Instant::now(), now));
+        }
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Sound output. The game never waits for it: a thread of its own opens the device, notices when
 //! it goes, and keeps trying until it is back.
 
+mod depth;
 mod device;
 mod queue;
 
@@ -8,6 +9,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use self::depth::Depth;
 use self::device::Stream;
 use self::queue::Feed;
 use super::notices::Notices;
@@ -68,6 +70,8 @@ fn keep_open(latency: Duration, reporter: &Sender<News>, owner: &Receiver<()>) -
 pub struct Audio {
     keeper: Option<Keeper>,
     feed: Option<Feed>,
+    /// The last queue's, so that a pause does not cost another gap.
+    depth: Option<Depth>,
     resting_since: Option<Instant>,
     has_warned: bool,
 }
@@ -83,6 +87,7 @@ impl Audio {
         self.resting_since = None;
         if let Some(feed) = &mut self.feed {
             feed.push(samples, settings.gain());
+            self.depth = Some(feed.depth());
         }
         let latency = Duration::from_millis(settings.latency_ms.0.into());
         if self.keeper.take_if(|old| old.latency != latency).is_some() {
@@ -113,7 +118,8 @@ impl Audio {
         let describe = |feed: &Feed| {
             let (queued, gaps) = (feed.queued().as_millis(), feed.gaps());
             let correction = feed.correction() * 100.0;
-            format!("queued_ms={queued} gaps={gaps} correction={correction:+.3}%")
+            let depth = feed.depth().present().as_millis();
+            format!("queued_ms={queued} gaps={gaps} correction={correction:+.3}% depth_ms={depth}")
         };
         self.feed.as_ref().map_or("silent".to_owned(), describe)
     }
@@ -121,7 +127,10 @@ impl Audio {
     fn hear(&mut self, news: News, notices: &mut Notices) {
         let had_warned = self.has_warned;
         (self.feed, self.has_warned) = match news {
-            News::Opened(feed) => {
+            News::Opened(mut feed) => {
+                if let Some(depth) = self.depth.filter(|it| it.least() == feed.depth().least()) {
+                    feed.resume_at(depth);
+                }
                 if had_warned {
                     notices.tell("Sound is back");
                 }
@@ -150,7 +159,10 @@ mod tests {
         }
         assert_eq!(audio.sample_rate(), None);
 
-        audio.hear(News::Opened(queue::queue(44_100, latency).0), &mut notices);
+        audio.hear(
+            News::Opened(queue::queue(44_100, Depth::new(latency)).0),
+            &mut notices,
+        );
         assert_eq!(audio.sample_rate(), Some(44_100.0));
         assert_eq!(
             notices.text(),

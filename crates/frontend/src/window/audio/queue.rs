@@ -11,6 +11,8 @@ use std::time::Duration;
 use cpal::{FromSample, Sample};
 use rtrb::{Consumer, Producer, RingBuffer};
 
+use super::depth::Depth;
+
 /// How full the queue should be just after a frame's sound is added: as far from overflowing
 /// as from running dry before the next.
 const TARGET_FILL: f64 = 2.0 / 3.0;
@@ -25,17 +27,17 @@ const FADE: f32 = 0.99;
 
 type Stereo = [f32; 2];
 
-/// Makes a queue that holds at most `latency` of sound at `rate` samples a second.
-pub fn queue(rate: u32, latency: Duration) -> (Feed, Drain) {
-    let capacity = f64::from(rate) * latency.as_secs_f64();
-    let (producer, consumer) = RingBuffer::new(capacity as usize);
+/// Makes a queue for `rate` samples a second.
+pub fn queue(rate: u32, depth: Depth) -> (Feed, Drain) {
+    let samples_in = |time: Duration| f64::from(rate) * time.as_secs_f64();
+    let (producer, consumer) = RingBuffer::new(samples_in(depth.most()) as usize);
     let ran_dry = Arc::new(AtomicBool::new(false));
     let feed = Feed {
         producer,
         ran_dry: ran_dry.clone(),
         device_rate: f64::from(rate),
-        target: capacity * TARGET_FILL,
-        level: capacity * TARGET_FILL,
+        depth,
+        level: samples_in(depth.present()) * TARGET_FILL,
         flowing: false,
         gaps: 0,
     };
@@ -52,7 +54,7 @@ pub struct Feed {
     producer: Producer<Stereo>,
     ran_dry: Arc<AtomicBool>,
     device_rate: f64,
-    target: f64,
+    depth: Depth,
     level: f64,
     flowing: bool,
     gaps: u64,
@@ -66,7 +68,7 @@ impl Feed {
 
     /// The fraction by which rate control is raising the sample rate.
     pub fn correction(&self) -> f64 {
-        let shortfall = (self.target - self.level) / self.target;
+        let shortfall = (self.target() - self.level) / self.target();
         (shortfall * CORRECTION_GAIN).clamp(-MOST_CORRECTION, MOST_CORRECTION)
     }
 
@@ -74,20 +76,26 @@ impl Feed {
     pub fn push(&mut self, samples: &[i16], gain: f32) {
         let (pairs, _) = samples.as_chunks::<2>();
         let ran_dry = self.ran_dry.swap(false, Relaxed);
-        let overflows = pairs.len() > self.producer.slots();
-        self.gaps += u64::from(self.flowing && (ran_dry || overflows));
+        if self.flowing && ran_dry {
+            self.depth.grow(self.time_of(pairs.len()));
+            self.level = self.target();
+        } else if self.flowing {
+            self.depth.relax(self.time_of(pairs.len()), self.queued());
+        }
+        let room = (self.capacity() as usize).saturating_sub(self.len());
+        self.gaps += u64::from(self.flowing && (ran_dry || pairs.len() > room));
 
         // Rate control would take seconds to rebuild the margin of an empty queue.
         let lead_in = if ran_dry || !self.flowing {
-            (self.target as usize).saturating_sub(self.len() + pairs.len())
+            (self.target() as usize).saturating_sub(self.len() + pairs.len())
         } else {
             0
         };
         let silence = iter::repeat_n(Stereo::default(), lead_in);
         let amplify = |sample: i16| sample.to_sample::<f32>() * gain;
         let sound = pairs.iter().map(|pair| pair.map(amplify));
-        if let Ok(room) = self.producer.write_chunk_uninit(self.producer.slots()) {
-            room.fill_from_iter(silence.chain(sound));
+        if let Ok(chunk) = self.producer.write_chunk_uninit(room) {
+            chunk.fill_from_iter(silence.chain(sound));
         }
         self.flowing = true;
         self.level += (self.len() as f64 - self.level) * SMOOTHING;
@@ -105,7 +113,30 @@ impl Feed {
 
     /// How long the sound now in the queue lasts.
     pub fn queued(&self) -> Duration {
-        Duration::from_secs_f64(self.len() as f64 / self.device_rate)
+        self.time_of(self.len())
+    }
+
+    /// How deep the queue has become.
+    pub fn depth(&self) -> Depth {
+        self.depth
+    }
+
+    /// Goes on from the depth of an earlier queue, before anything is pushed.
+    pub fn resume_at(&mut self, depth: Depth) {
+        self.depth = depth;
+        self.level = self.target();
+    }
+
+    fn capacity(&self) -> f64 {
+        self.device_rate * self.depth.present().as_secs_f64()
+    }
+
+    fn target(&self) -> f64 {
+        self.capacity() * TARGET_FILL
+    }
+
+    fn time_of(&self, samples: usize) -> Duration {
+        Duration::from_secs_f64(samples as f64 / self.device_rate)
     }
 
     fn len(&self) -> usize {
@@ -161,22 +192,24 @@ mod tests {
     const LATENCY: Duration = Duration::from_millis(50);
 
     /// Plays five minutes to a device whose crystal runs `error` times too fast, with frames up
-    /// to 5 ms late.
-    fn play_five_minutes(rate: u32, error: f64) -> Feed {
-        let (mut feed, mut drain) = queue(rate, LATENCY);
+    /// to 5 ms late. The game stalls for three frames at each frame that `stalls` picks.
+    fn play_five_minutes(rate: u32, error: f64, stalls: fn(u32) -> bool) -> Feed {
+        let (mut feed, mut drain) = queue(rate, Depth::new(LATENCY));
         let mut block = vec![0i16; rate as usize / 80];
         let block_time = block.len() as f64 / (f64::from(rate) * (1.0 + error));
         let (mut device_time, mut owed) = (0.0, 0.0);
-        for frame in 0..18_000 {
+        for frame in 0..18_000u32 {
             let now = FRAME.as_secs_f64() * f64::from(frame) + f64::from(frame * 7 % 6) / 1000.0;
             while device_time < now {
                 drain.fill(&mut block, 1);
                 device_time += block_time;
             }
             owed += feed.sample_rate() * FRAME.as_secs_f64();
-            feed.push(&vec![1000; owed as usize * 2], 1.0);
-            owed = owed.fract();
-            assert!(feed.queued() < LATENCY);
+            if !(frame.saturating_sub(2)..=frame).any(stalls) {
+                feed.push(&vec![1000; owed as usize * 2], 1.0);
+                owed = owed.fract();
+                assert!(feed.queued() < feed.depth().present());
+            }
         }
         feed
     }
@@ -184,15 +217,34 @@ mod tests {
     #[test]
     fn rate_control_follows_a_drifting_device_without_a_gap() {
         for (rate, error) in [(8_000, 0.002), (11_025, -0.002)] {
-            let feed = play_five_minutes(rate, error);
-            assert_eq!(feed.gaps(), 0, "at {rate} Hz");
+            let feed = play_five_minutes(rate, error, |_| false);
+            assert_eq!(
+                (feed.gaps(), feed.depth().present()),
+                (0, LATENCY),
+                "at {rate} Hz"
+            );
             assert!((feed.correction() - error).abs() < 0.001, "at {rate} Hz");
         }
     }
 
     #[test]
+    fn on_a_busy_machine_only_the_first_stall_is_heard() {
+        let feed = play_five_minutes(8_000, 0.0, |frame| frame % 500 == 499);
+        assert_eq!(feed.gaps(), 1);
+        assert!(feed.depth().present() > 2 * LATENCY);
+    }
+
+    #[test]
+    fn once_the_stalls_are_over_the_queue_shrinks_back_without_a_gap() {
+        for error in [0.001, -0.001] {
+            let feed = play_five_minutes(8_000, error, |frame| frame % 100 == 99 && frame < 3000);
+            assert_eq!((feed.gaps(), feed.depth().present()), (1, LATENCY));
+        }
+    }
+
+    #[test]
     fn a_stalled_device_never_builds_up_lag() {
-        let (mut feed, _drain) = queue(48_000, LATENCY);
+        let (mut feed, _drain) = queue(48_000, Depth::new(LATENCY));
         (0..200).for_each(|_| feed.push(&[0; 1600], 1.0));
         assert_eq!(feed.queued(), LATENCY);
         assert_eq!(feed.correction(), -MOST_CORRECTION);
@@ -200,14 +252,14 @@ mod tests {
 
     #[test]
     fn running_dry_fades_out_and_is_a_gap_unless_resting() {
-        let (mut feed, mut drain) = queue(48_000, LATENCY);
+        let (mut feed, mut drain) = queue(48_000, Depth::new(LATENCY));
         let mut block = [0.0f32; 4000];
         feed.push(&[16_384; 3200], 1.0);
         drain.fill(&mut block, 1);
         assert_eq!(block[1599..=1600], [0.5, 0.5 * FADE]);
         assert_eq!(block[3999], 0.0);
         feed.push(&[0; 1600], 1.0);
-        assert_eq!((feed.gaps(), feed.len()), (1, 1600));
+        assert_eq!((feed.gaps(), feed.len()), (1, 3200));
 
         feed.rest();
         drain.fill(&mut block, 1);
@@ -217,7 +269,7 @@ mod tests {
 
     #[test]
     fn the_device_gets_its_own_format_and_channels() {
-        let (mut feed, mut drain) = queue(44_100, LATENCY);
+        let (mut feed, mut drain) = queue(44_100, Depth::new(LATENCY));
         feed.push(&[0x4000, -0x2000].repeat(2000), 0.5);
         let (mut mono, mut stereo, mut surround) = ([0.0f32], [0i32; 2], [0u8; 6]);
         drain.fill(&mut mono, 1);

@@ -51,7 +51,7 @@ fn controls(ui: &mut Ui, settings: &mut Settings, path: Option<&Path>) {
 
     heading(ui, "Sound");
     slider(ui, &mut sound.volume, "%", "Volume");
-    slider(ui, &mut sound.latency_ms, " ms", "Longest queue");
+    slider(ui, &mut sound.latency_ms, " ms", "Shortest queue");
 
     heading(ui, "Play");
     slider(ui, &mut play.fast_forward, "×", "Fast-forward");
