@@ -137,6 +137,11 @@ pub enum ZoneKind {
 }
 
 impl ZoneKind {
+    /// Whether it keeps things out. If not, it acts on what enters it.
+    pub fn stops(self) -> bool {
+        matches!(self, Self::Solid | Self::OneWay)
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Solid => "solid",

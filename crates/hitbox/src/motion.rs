@@ -105,8 +105,18 @@ impl Motion {
     }
 
     /// Takes up a picture that it has already seen, or the first.
-    pub fn resume(&mut self, describer: Option<u32>, traces: &[Trace], hits: &[Hit]) {
+    pub fn resume(
+        &mut self,
+        describer: Option<u32>,
+        scene: &Scene,
+        traces: &[Trace],
+        hits: &[Hit],
+    ) {
         self.follow(describer);
+        // An older history has no paths, but the next hit needs the move that is on show.
+        if self.paths.is_empty() {
+            self.extend_paths(scene, traces);
+        }
         self.remember(traces, hits);
     }
 

@@ -229,7 +229,7 @@ impl Tracker {
         *motion = Some(saved.motion.into_owned())
             .filter(Motion::is_valid)
             .unwrap_or_default();
-        motion.resume(describer, traces, hits);
+        motion.resume(describer, &self.scene, traces, hits);
     }
 
     fn decode(&self, history: &[u8], machine: &Machine) -> Option<Saved<'static>> {

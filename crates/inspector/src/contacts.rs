@@ -55,7 +55,10 @@ pub fn contact_list(ui: &mut Ui, contacts: &RecentContacts) -> Option<Request> {
 fn ways_back(ui: &mut Ui, record: &ContactRecord) -> Option<Request> {
     let frame = ui.button(record.event.frame.to_string());
     let to_frame = frame.on_hover_text("Rewind to this frame").clicked();
-    let why = record.zone.is_none().then(|| ui.button("why?"));
+    let why = record
+        .zone
+        .is_none()
+        .then(|| ui.add(egui::Button::new("why?").wrap_mode(egui::TextWrapMode::Extend)));
     let to_test = why.is_some_and(|it| {
         it.on_hover_text("Go back to the game's test of this pair")
             .clicked()

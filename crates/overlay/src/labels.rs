@@ -133,9 +133,7 @@ impl Painter<'_> {
             };
             add(text, whole(index), subject.ink_of(index));
         }
-        let is_entered = |kind| {
-            matches!(kind, ZoneKind::Trigger | ZoneKind::Hazard) && subject.shows(Mark::Touches)
-        };
+        let is_entered = |kind: ZoneKind| !kind.stops() && subject.shows(Mark::Touches);
         for touch in subject
             .findings
             .touches

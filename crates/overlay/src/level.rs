@@ -86,8 +86,7 @@ fn uncovered(strip: Rect, covers: &[Rect], draw: &mut impl FnMut(Rect)) {
 
 /// The side of the screen that a zone lies just beyond, and the screen's pixels that face it.
 pub(super) fn beyond_edge(zone: &Zone) -> Option<(Side, Rect)> {
-    let is_told = matches!(zone.kind, ZoneKind::Trigger | ZoneKind::Hazard);
-    if !is_told || zone.rect.overlaps(Rect::SCREEN.grown(-SLIVER)) {
+    if zone.kind.stops() || zone.rect.overlaps(Rect::SCREEN.grown(-SLIVER)) {
         return None;
     }
     SIDES.into_iter().find_map(|side| {
@@ -177,7 +176,7 @@ impl Painter<'_> {
 
     /// Lights the part of a zone that is touched: the whole of one that is entered.
     pub fn touch(&mut self, area: Rect, zone: Rect, kind: ZoneKind) {
-        if matches!(kind, ZoneKind::Trigger | ZoneKind::Hazard) {
+        if !kind.stops() {
             let whole = self.style.area_of(zone);
             self.canvas.fill(whole, zone_ink(kind).at(35));
             return self.canvas.outline(whole, self.style.bold, zone_ink(kind));

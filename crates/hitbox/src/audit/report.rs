@@ -92,7 +92,10 @@ impl fmt::Display for AuditReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.profile {
             Some(name) => write!(f, "Profile {name}")?,
-            None => write!(f, "No profile, so boxes are fitted to the art")?,
+            None => write!(
+                f,
+                "No profile, so boxes are fitted to the art, and are guesses"
+            )?,
         }
         writeln!(f, ": {} pictures, {} ticks\n", self.pictures, self.ticks)?;
 

@@ -26,6 +26,10 @@ fn resumes(name: &str, machine: &Machine, tracker: &Tracker) {
         (0..20).map(next).collect()
     };
     let unbroken = scenes(None);
+    let mut restored = tracker.clone();
+    restored.restore(&std::fs::read(&file).unwrap(), machine);
+    let last_move = |tracker: &Tracker| tracker.findings().moves_of(0).next().map(|it| it.1);
+    assert_eq!(last_move(&restored), last_move(tracker));
     assert_eq!(scenes(Some(&std::fs::read(file).unwrap())), unbroken);
     assert_ne!(scenes(Some(&[]))[0].entities, unbroken[0].entities);
 }

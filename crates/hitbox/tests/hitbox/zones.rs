@@ -93,6 +93,7 @@ fn a_limit_is_a_wall_beside_the_boxes_with_a_gap() {
         walk(&mut rig, &[(50, 88), (50, 96), (50, 93), (50, 85)]),
         "..t."
     );
+    assert_eq!(walk(&mut rig, &[(50, 101), (50, 130)]), "t.");
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! Whether an entity is in a zone, was stopped by it, or passed through it.
 
-use super::Level;
+use super::{Level, WALL};
 use crate::follower::survey;
 use crate::follower::ticks::{Sighting, Tested, Track};
 use crate::profile::level::{Limit, ZoneTable};
 use crate::scene::mirror;
-use crate::{Findings, Point, Rect, Side, Sweep, Touch, WallTunnel, ZoneKind};
+use crate::{Findings, Point, Rect, Side, Sweep, Touch, WallTunnel};
 
 const SIDES: [Side; 4] = [Side::Left, Side::Right, Side::Top, Side::Bottom];
 
@@ -100,7 +100,8 @@ impl Level<'_> {
             let is_there = match excess(way.position()) {
                 ..0 => false,
                 0 => open != [true; 2],
-                1.. => open == [false; 2],
+                // What is far past a wall has been put away there.
+                past => open == [false; 2] && (past <= WALL || !zone.kind.stops()),
             };
             let was_put_there = way.last.is_some_and(|last| {
                 excess(way.now.previous) == 0 && excess(last.sighting.position) != 0
@@ -162,7 +163,7 @@ impl Way {
         let body = sensor.moved(self.position());
         let closed = zone.closed_side();
         let inside = body.intersection(rect).filter(|_| closed.is_none());
-        if inside.is_some() || matches!(zone.kind, ZoneKind::Hazard | ZoneKind::Trigger) {
+        if inside.is_some() || !zone.kind.stops() {
             return inside;
         }
         let mut sides = SIDES
