@@ -150,13 +150,40 @@ fn arena(profile: &str) -> (Session, Vec<ContactEvent>) {
 
 #[test]
 fn a_contact_leads_back_to_the_call_that_found_it() {
-    let (mut session, hits) = arena(assets::PROFILES[0].text);
+    let (played, hits) = arena(assets::PROFILES[0].text);
     for hit in hits {
+        let mut session = played.clone();
         assert_eq!(session.retreat(Retreat::ToTest(hit)), Ok(None));
         assert!(hit.frame - session.machine().frame_number() < 4);
-        let mut returned = session.clone();
+        assert!(session.retreat(Retreat::ToTest(hit)).is_err());
+        let mut returned = session;
         returned.apply(DebugCommand::Step(debugger::Step::Out));
         resume(&mut returned);
         assert_eq!(print(&returned, "A"), "1", "{hit:?}");
+    }
+}
+
+#[test]
+fn with_no_probe_the_likeliest_run_of_a_pairs_test_is_the_one_that_hit() {
+    let probed = assets::PROFILES[0].text;
+    let start = probed.find("[[probe]]").unwrap();
+    let end = start + probed[start..].find("\n\n").unwrap();
+    let bare = format!("{}{}", &probed[..start], &probed[end..]);
+    let (mut untold, hits) = arena(&bare);
+    let error = untold.retreat(Retreat::ToTest(hits[0])).unwrap_err();
+    assert!(error.contains("does not say where"), "{error}");
+
+    let symbols = untold.symbols();
+    let test = format!(
+        "test = {}\n",
+        symbols.place("car_hits_ball").unwrap().address
+    );
+    let (played, hits) = arena(&bare.replacen("[[pair]]\n", &format!("[[pair]]\n{test}"), 1));
+    let (sure, _) = arena(probed);
+    for hit in hits {
+        let [mut likely, mut sure] = [&played, &sure].map(Session::clone);
+        assert!(likely.retreat(Retreat::ToTest(hit)).unwrap().is_some());
+        sure.retreat(Retreat::ToTest(hit)).unwrap();
+        assert_eq!(likely.machine().dots(), sure.machine().dots(), "{hit:?}");
     }
 }

@@ -157,7 +157,7 @@ impl<'a> Search<'a> {
                     || write.is_some() && self.has_to_itself(cell)
             };
             let writes = || self.body.trace_back(cell, address).writes;
-            is_needed || self.keeps_its_last_value(cell) && writes().iter().all(is_own)
+            is_needed || self.keeps_its_last_value(cell, &stays) && writes().iter().all(is_own)
         };
         cells
             .first()
@@ -167,10 +167,17 @@ impl<'a> Search<'a> {
     }
 
     /// Once the code has no more use for a value, a later one may be put elsewhere, or nowhere.
-    fn keeps_its_last_value(&self, cell: Cell) -> bool {
+    fn keeps_its_last_value(&self, cell: Cell, stays: &[Stay]) -> bool {
+        let writes = stays.iter().flat_map(|stay| &stay.writes).flatten();
+        let lines: Vec<_> = writes
+            .filter_map(|&at| Some(self.body.statement_at(at)?.line.number))
+            .collect();
+        let all_arrive = |it: &Assignments| {
+            lines.len() >= it.count && it.lines.iter().all(|line| lines.contains(line))
+        };
         let allowed = usize::from(!self.variable.is_argument());
         match &self.assignments {
-            Some(assignments) => assignments.count <= allowed,
+            Some(assignments) => assignments.count <= allowed || all_arrive(assignments),
             None => matches!(cell, Cell::Stack(_)),
         }
     }

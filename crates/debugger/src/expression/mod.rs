@@ -16,7 +16,7 @@ use self::evaluate::Evaluator;
 pub use self::names::NO_CDB;
 pub(crate) use self::names::suggest;
 pub use self::syntax::ExpressionError;
-use self::syntax::Node;
+use self::syntax::{Kind, Node};
 use crate::{Context, Value};
 
 /// An expression whose syntax is right. Its names are looked up each time that it is evaluated.
@@ -33,6 +33,15 @@ impl Expression {
     /// As it was written.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Whether it asks about the hits or touches of something by name.
+    pub fn names_a_contact(&self) -> bool {
+        fn asks(node: &Node) -> bool {
+            matches!(&node.kind, Kind::Call(function, names) if function != "bank" && !names.is_empty())
+                || node.kind.children().into_iter().any(asks)
+        }
+        asks(&self.tree)
     }
 
     /// An error is a mistake in the expression. What only cannot be known at this moment is an

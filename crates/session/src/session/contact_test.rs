@@ -27,6 +27,9 @@ impl Session {
         contact: &ContactEvent,
         caution: &mut Option<&'static str>,
     ) -> Result<u64, String> {
+        if contact.frame >= self.machine().frame_number() {
+            return Err(format!("Frame {} is yet to be played", contact.frame));
+        }
         let too_old = || format!("Frame {} is too long ago to go back to", contact.frame);
         let start_of = |frames_before| contact.frame.saturating_sub(frames_before) * DOTS_PER_FRAME;
         let (start, end) = (

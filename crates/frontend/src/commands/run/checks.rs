@@ -88,6 +88,7 @@ pub struct Checks<'a> {
     stop: Option<(Stopped, End)>,
     /// For each `--always`, why it could not be told, until a picture has told.
     untold: Vec<Option<String>>,
+    has_had_profile: bool,
     failures: Vec<String>,
 }
 
@@ -122,6 +123,7 @@ impl<'a> Checks<'a> {
             options,
             stop: None,
             untold: vec![Some("no picture was finished".to_owned()); options.always.len()],
+            has_had_profile: false,
             failures: Vec::new(),
         })
     }
@@ -133,6 +135,7 @@ impl<'a> Checks<'a> {
         }
         let context = session.context().globals_first().with_frame_number(frame);
         let mut stopped = None;
+        self.has_had_profile |= session.scene().profile.is_some();
         for (always, untold) in self.options.always.iter().zip(&mut self.untold) {
             let verdict = test("--always", always, &context)?;
             if verdict == Ok(false) {
@@ -206,6 +209,13 @@ impl<'a> Checks<'a> {
                     quoted(trap.text())
                 );
             }
+        }
+        let watched = self.options.always.iter().chain(&self.options.until);
+        for expression in watched.filter(|it| it.names_a_contact() && !self.has_had_profile) {
+            log::warn!(
+                "{} saw no named entity: no profile applied to any picture",
+                quoted(expression)
+            );
         }
         // A check that never ran must not pass.
         for (always, untold) in self.options.always.iter().zip(&self.untold) {
