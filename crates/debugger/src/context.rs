@@ -151,10 +151,11 @@ impl<'a> Context<'a> {
             .collect()
     }
 
-    /// The variables that are declared outside functions.
+    /// The variables that the program defines outside functions.
     pub fn globals(&self) -> Vec<(&'a Variable, Value)> {
         let globals = self.program().into_iter().flat_map(Program::globals);
         globals
+            .filter(|it| it.role != Role::External)
             .filter_map(|it| Some((it, Self::fixed(it)?)))
             .collect()
     }

@@ -1,6 +1,6 @@
 //! The recent contacts. The window also shows this list without the rest of the inspector.
 
-use egui::{Grid, Id, ScrollArea, Ui};
+use egui::{Button, Grid, Id, ScrollArea, TextWrapMode, Ui};
 use hitbox::{ContactRecord, Label, Point, RecentContacts};
 use session::Retreat;
 
@@ -58,7 +58,7 @@ fn ways_back(ui: &mut Ui, record: &ContactRecord) -> Option<Request> {
     let why = record
         .zone
         .is_none()
-        .then(|| ui.add(egui::Button::new("why?").wrap_mode(egui::TextWrapMode::Extend)));
+        .then(|| ui.add(Button::new("why?").wrap_mode(TextWrapMode::Extend)));
     let to_test = why.is_some_and(|it| {
         it.on_hover_text("Go back to the game's test of this pair")
             .clicked()

@@ -49,10 +49,12 @@ impl Source {
             .min_scrolled_height(0.0);
         rest.show(ui, |ui| {
             if desk.is_paused && context.first_frame_in_c().is_some() {
+                section(ui, "Calls", |ui| {
+                    _ = ui.horizontal_wrapped(|ui| self.calls(ui, &context))
+                });
                 section(ui, "Arguments and locals", |ui| {
                     variables::list(ui, desk, &context, context.locals(self.frame), watches);
                 });
-                section(ui, "Calls", |ui| self.calls(ui, &context));
             }
             section(ui, "Watches", |ui| watches.show(ui, desk, &context));
             section(ui, "Breakpoints", |ui| self.traps.show(ui, desk, &context));
@@ -71,12 +73,15 @@ impl Source {
         }
     }
 
+    /// The innermost first, several to a row so that the variables stay in sight.
     fn calls(&mut self, ui: &mut Ui, context: &Context) {
-        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
         for (index, StackFrame { name, line, .. }) in context.stack().iter().enumerate() {
-            let at = line.map(|line| context.name_of(&line)).unwrap_or_default();
-            let text = RichText::new(format!("{name}  {at}")).monospace();
-            let row = Button::selectable(index == self.frame, text).truncate();
+            let at = line
+                .map(|line| format!(":{}", line.number))
+                .unwrap_or_default();
+            let arrow = if index == 0 { "" } else { "‹ " };
+            let row = Button::selectable(index == self.frame, format!("{arrow}{name}{at}"));
             if ui.add_enabled(line.is_some(), row).clicked() {
                 self.select(index, context);
             }
@@ -96,7 +101,7 @@ impl Source {
         let file = &files[self.file];
         let Some(texts) = file.lines() else {
             ui.weak(format!(
-                "{} was not found in the ROM's folder or near it.",
+                "{} was not found in or near the ROM's folder, or has changed since the build.",
                 file.name()
             ));
             return;

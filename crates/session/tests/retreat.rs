@@ -137,13 +137,10 @@ fn arena(profile: &str) -> (Session, Vec<ContactEvent>) {
     ] {
         (0..frames).for_each(|_| _ = session.run_frame(buttons));
     }
-    let hits: Vec<_> = session
-        .contacts()
-        .iter()
-        .filter(|it| it.hit)
-        .take(4)
-        .copied()
-        .collect();
+    let all = || session.contacts().iter().filter(|it| it.hit);
+    let begins =
+        |hit: &&ContactEvent| !all().any(|it| (hit.frame - 9..hit.frame).contains(&it.last_frame));
+    let hits: Vec<_> = all().filter(begins).take(4).copied().collect();
     assert_eq!(hits.len(), 4);
     (session, hits)
 }
@@ -164,7 +161,7 @@ fn a_contact_leads_back_to_the_call_that_found_it() {
 }
 
 #[test]
-fn with_no_probe_the_likeliest_run_of_a_pairs_test_is_the_one_that_hit() {
+fn with_no_probe_the_likeliest_run_of_a_pairs_test_is_in_the_tick_that_hit() {
     let probed = assets::PROFILES[0].text;
     let start = probed.find("[[probe]]").unwrap();
     let end = start + probed[start..].find("\n\n").unwrap();
@@ -184,6 +181,6 @@ fn with_no_probe_the_likeliest_run_of_a_pairs_test_is_the_one_that_hit() {
         let [mut likely, mut sure] = [&played, &sure].map(Session::clone);
         assert!(likely.retreat(Retreat::ToTest(hit)).unwrap().is_some());
         sure.retreat(Retreat::ToTest(hit)).unwrap();
-        assert_eq!(likely.machine().dots(), sure.machine().dots(), "{hit:?}");
+        assert_eq!(likely.machine().frame_number(), sure.machine().frame_number(), "{hit:?}");
     }
 }

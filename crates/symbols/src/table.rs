@@ -154,7 +154,8 @@ impl Symbols {
         self.0.program.as_ref()
     }
 
-    /// The same, with the text of each source file that `read` can find.
+    /// The same, with the text of each source file that `read` can find. A text in which the
+    /// functions are not where the build had them is left out.
     #[must_use]
     pub fn with_sources(mut self, read: impl FnMut(&SourceFile) -> Option<String>) -> Self {
         if let Some(program) = &mut Arc::make_mut(&mut self.0).program {

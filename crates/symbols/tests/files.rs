@@ -153,3 +153,19 @@ fn a_cdb_gives_functions_with_their_lines_and_variables() {
         .collect();
     assert_eq!(declared, ["struct * ball", "int8_t wall", "int16_t x"]);
 }
+
+#[test]
+fn a_source_that_is_not_the_builds_is_left_out() {
+    let has_text = |text: &str| {
+        let symbols = read(&[built!("bounce.cdb")]).with_sources(|_| Some(text.to_owned()));
+        let mut files = symbols.program().unwrap().files().iter();
+        files
+            .find(|it| it.is_named("src/bounce.c"))
+            .unwrap()
+            .lines()
+            .is_some()
+    };
+    let (_, text) = built!("bounce.c");
+    assert!(has_text(text) && has_text(&text.replace('\n', "\r")));
+    assert!(!has_text(&format!("// One line more\n{text}")) && !has_text(built!("score.c").1));
+}

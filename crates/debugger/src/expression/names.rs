@@ -90,7 +90,7 @@ fn choose(globals: &[&Variable], module: Option<&str>) -> Result<Value, String> 
     let with_role = |role: Role| globals.iter().find(|it| it.role == role);
     let chosen = module
         .and_then(|module| with_role(Role::FileStatic(module.to_owned())))
-        .or_else(|| with_role(Role::Global))
+        .or_else(|| with_role(Role::Global).or_else(|| with_role(Role::External)))
         .or_else(|| globals.first().filter(|_| globals.len() == 1));
     chosen.and_then(|it| Context::fixed(it)).ok_or_else(|| {
         let names = globals.iter().filter_map(|it| match &it.role {

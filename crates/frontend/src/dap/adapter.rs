@@ -1,6 +1,7 @@
 //! Answers the editor's requests, and tells it when the game stops and goes on.
 
 use std::sync::mpsc::{Receiver, TryRecvError};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use bus::{BREAK, CONTINUE, Flow};
@@ -19,6 +20,8 @@ use crate::game::{Game, Host};
 /// The console has one thread.
 const THREAD: u32 = 1;
 const HIT_FILTER: &str = "hit";
+/// An editor that is told of the end expects a reply to its `disconnect`.
+const TIME_TO_DISCONNECT: Duration = Duration::from_secs(1);
 
 /// What the editor believes that the game is doing.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,9 +43,10 @@ pub struct Adapter {
     is_configured: bool,
     has_host: bool,
     is_over: bool,
+    has_disconnected: bool,
     stops_on_entry: bool,
-    /// The editor's latest word on stopping at hits, until the host has it.
-    stops_on_hit: Option<bool>,
+    /// What the editor has asked for, and what the host has been told.
+    stops_on_hit: [bool; 2],
     /// The frame of the last hit that was stopped at, which comes again after going back to its test.
     last_hit: Option<u64>,
     has_told_crash: bool,
@@ -62,8 +66,9 @@ impl Adapter {
             is_configured: false,
             has_host: false,
             is_over: false,
+            has_disconnected: false,
             stops_on_entry: false,
-            stops_on_hit: None,
+            stops_on_hit: [false; 2],
             last_hit: None,
             has_told_crash: false,
             messages_told: 0,
@@ -146,6 +151,11 @@ impl Adapter {
         self.outbox.event("exited", json!({"exitCode": 0}));
         self.outbox.event("terminated", Value::Null);
         self.outbox.flush();
+        while !self.has_disconnected
+            && let Ok(request) = self.inbox.recv_timeout(TIME_TO_DISCONNECT)
+        {
+            self.answer(request, None);
+        }
     }
 
     fn answer(
@@ -181,12 +191,13 @@ impl Adapter {
             }
             "setExceptionBreakpoints" => {
                 let SetExceptionBreakpointsArguments { filters, .. } = from_value(arguments)?;
-                self.stops_on_hit = Some(filters.iter().any(|it| it == HIT_FILTER));
+                self.stops_on_hit[0] = filters.iter().any(|it| it == HIT_FILTER);
                 return Ok(Value::Null);
             }
             "configurationDone" | "disconnect" | "terminate" => {
                 self.is_configured = true;
                 self.is_over = command != "configurationDone";
+                self.has_disconnected = command == "disconnect";
                 return Ok(Value::Null);
             }
             "threads" => return Ok(json!({"threads": [{"id": THREAD, "name": "Game Boy"}]})),
@@ -266,8 +277,9 @@ impl Adapter {
 
     /// Brings the editor's belief up to date. The player can also pause and rewind, in the window.
     fn follow(&mut self, host: &mut dyn Host) {
-        if let Some(stops) = self.stops_on_hit.take() {
-            host.set_pause_on_hit(stops);
+        let [wanted, told] = &mut self.stops_on_hit;
+        if std::mem::replace(told, *wanted) != *wanted {
+            host.set_pause_on_hit(*wanted);
         }
         let session = &host.game().session;
         let untold = session.message_count().saturating_sub(self.messages_told);
@@ -297,6 +309,9 @@ impl Adapter {
 
     /// The entry of a C program is its `main`.
     fn start(&mut self, host: &mut dyn Host) {
+        // Without this, Helix has no thread to ask about at the first stop.
+        self.outbox
+            .event("thread", json!({"reason": "started", "threadId": THREAD}));
         let context = host.game().session.context();
         let main = context
             .code()
@@ -315,7 +330,11 @@ impl Adapter {
         let session = &host.game().session;
         let cause = session.debugger().cause(session.machine());
         let described = cause.map(|it| it.describe(session.machine(), session.symbols()));
-        let (reason, text) = match (session.lock_up(), cause, new_hit(session)) {
+        let (reason, text) = match (
+            session.lock_up(),
+            cause,
+            new_hit(session).filter(|_| self.stops_on_hit[0]),
+        ) {
             (Some(crash), ..) => ("exception", Some(crash)),
             (_, Some(Cause::Breakpoint | Cause::Marker), _) => ("breakpoint", described),
             (_, Some(Cause::Access { .. }), _) => ("data breakpoint", described),
@@ -338,7 +357,7 @@ impl Adapter {
         self.belief = Belief::Stopped(host.game().session.machine().dots());
         let mut body = json!({"reason": reason, "threadId": THREAD, "allThreadsStopped": true});
         if let Some(text) = text {
-            (body["description"], body["text"]) = (text.clone().into(), text.into());
+            body["description"] = text.into();
         }
         self.outbox.event("stopped", body);
     }

@@ -149,3 +149,34 @@ fn with_no_report_values_are_printed() {
         "grid[1] = [0,0,12]\n"
     );
 }
+
+/// The check that the manual shows.
+#[test]
+fn the_ball_leaves_the_car_that_hits_it() {
+    let check = "--always !hit(player, ball) || hit(cpu, ball) || (ball.x - player.x) * ball.dx";
+    let desk = Desk::with_game(assets::CARTRIDGE);
+    desk.write("moves.txt", "60 start\n65 -\n150 right\n");
+    for (comparison, status) in [(">= 0", 0), ("<= 0", 3)] {
+        let check = format!("{check} {comparison}");
+        assert_eq!(run(&desk, "game.gb --frames 1800 --input moves.txt", &[&check]).0, status);
+    }
+}
+
+#[test]
+fn a_strict_audit_fails_on_a_tunnel_or_a_crash() {
+    let mut crashing = assets::CARTRIDGE.to_vec();
+    crashing[0x100] = 0xDD;
+    let desk = Desk::with_game(&crashing);
+    desk.expect(0, "audit game.gb --frames 2");
+    assert_mentions(
+        &desk.expect(3, "audit game.gb --frames 2 --strict").1,
+        &["locked up"],
+    );
+    desk.expect(0, "audit --frames 100 --strict");
+    desk.write(
+        "pong.txt",
+        "60 down\n65 -\n70 down\n75 -\n80 start\n85 -\n120 a\n125 -\n",
+    );
+    let (_, errors) = desk.expect(3, "audit --frames 3000 --input pong.txt --strict");
+    assert_mentions(&errors, &["passed through"]);
+}

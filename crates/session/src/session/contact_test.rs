@@ -1,6 +1,6 @@
 //! From a contact on screen to the moment at which the game tested for it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bus::{Access, AddressSet, CONTINUE, DOTS_PER_FRAME, Flow, Machine, Probe};
 use hitbox::ContactEvent;
@@ -10,11 +10,11 @@ use super::Session;
 use crate::timeline::EVERY_ADDRESS;
 
 /// A picture shows a tick that was worked out within this many frames before it.
-const FRAMES_OF_LAG: u64 = 5;
+const FRAMES_OF_LAG: u64 = 4;
 /// How long the test is watched before that, to learn what it does when nothing happens.
-const FRAMES_OF_CALM: u64 = 12;
+const FRAMES_OF_CALM: u64 = 24;
 /// How many instructions after a test count as what came of it.
-const AFTERMATH: usize = 48;
+const AFTERMATH: usize = 300;
 
 const ONLY_LIKELY: &str = "The game runs this test for several pairs or in several ticks. \
     This is the likeliest run of it; a [[probe]] in the profile would tell for sure.";
@@ -59,12 +59,13 @@ impl Session {
             tests,
             positions: entities.iter().map(|entity| entity.addresses).collect(),
             pair: [a, b],
-            calm_until: start_of(FRAMES_OF_LAG),
+
             ..Runs::default()
         };
         self.play_again(start..end, &mut runs);
-        *caution = (runs.seen.len() > 1).then_some(ONLY_LIKELY);
-        runs.likeliest(contact.hit)
+        let since = start_of(FRAMES_OF_LAG);
+        *caution = (runs.since(since).count() > 1).then_some(ONLY_LIKELY);
+        runs.likeliest(since, contact.hit)
             .ok_or(format!("The game did not test {pair} just then"))
     }
 }
@@ -74,8 +75,8 @@ struct Run {
     moment: u64,
     /// How many of the pair were among the last two entities whose positions had been read.
     pair_read: usize,
-    /// How many instructions it led to that no run had before.
-    news: usize,
+    /// The instructions that came next.
+    aftermath: BTreeSet<Place>,
 }
 
 /// Watches the runs of a pair's tests.
@@ -85,19 +86,39 @@ struct Runs {
     /// The addresses of each entity's x and y.
     positions: Vec<[u16; 2]>,
     pair: [usize; 2],
-    calm_until: u64,
+
     last_read: [Option<usize>; 2],
-    /// The instructions that have followed a test.
-    known: BTreeSet<Place>,
+
     aftermath_left: usize,
     seen: Vec<Run>,
 }
 
 impl Runs {
-    /// A hit takes the code somewhere new. Otherwise the latest run is the one on show.
-    fn likeliest(&self, is_hit: bool) -> Option<u64> {
-        let weight = |run: &&Run| (run.pair_read, if is_hit { run.news } else { 0 });
-        Some(self.seen.iter().max_by_key(weight)?.moment)
+    fn since(&self, moment: u64) -> impl Iterator<Item = &Run> + Clone {
+        self.seen.iter().filter(move |run| run.moment >= moment)
+    }
+
+    /// A hit takes the code where few runs do, and the first such run began the contact. With no
+    /// hit, the latest run stands for them all.
+    fn likeliest(&self, since: u64, is_hit: bool) -> Option<u64> {
+        let mut visits = BTreeMap::<Place, usize>::new();
+        for &place in self.seen.iter().flat_map(|run| &run.aftermath) {
+            *visits.entry(place).or_default() += 1;
+        }
+        let rarity = |run: &Run| -> usize {
+            run.aftermath
+                .iter()
+                .map(|it| self.seen.len() / visits[it] - 1)
+                .sum()
+        };
+        let best_read = self.since(since).map(|run| run.pair_read).max()?;
+        let mut theirs = self.since(since).filter(|run| run.pair_read == best_read);
+        let rarest = theirs.clone().map(rarity).max()?;
+        let likeliest = match is_hit {
+            true => theirs.find(|run| 2 * rarity(run) >= rarest),
+            false => theirs.last(),
+        };
+        Some(likeliest?.moment)
     }
 }
 
@@ -109,21 +130,18 @@ impl Probe for Runs {
     fn instruction(&mut self, machine: &Machine) -> Flow {
         let pc = Place::of_pc(machine);
         if self.tests.iter().any(|test| test.matches(pc)) {
+            let was_read = |entity: &&usize| self.last_read.contains(&Some(**entity));
+            self.seen.push(Run {
+                moment: machine.dots(),
+                pair_read: self.pair.iter().filter(was_read).count(),
+                aftermath: BTreeSet::new(),
+            });
             self.aftermath_left = AFTERMATH;
-            if machine.dots() >= self.calm_until {
-                let was_read = |entity: &&usize| self.last_read.contains(&Some(**entity));
-                self.seen.push(Run {
-                    moment: machine.dots(),
-                    pair_read: self.pair.iter().filter(was_read).count(),
-                    news: 0,
-                });
-            }
         }
-        if self.aftermath_left > 0 {
-            self.aftermath_left -= 1;
-            if let (true, Some(run)) = (self.known.insert(pc), self.seen.last_mut()) {
-                run.news += 1;
-            }
+        if let (Some(left), Some(run)) = (self.aftermath_left.checked_sub(1), self.seen.last_mut())
+        {
+            self.aftermath_left = left;
+            run.aftermath.insert(pc);
         }
         CONTINUE
     }

@@ -114,10 +114,8 @@ impl<'a> Linker<'a> {
             let name = declaration.name;
             let place = self.places.get(&name).copied();
             let (role, place) = match name.scope {
-                Scope::Global => {
-                    let place = place.or_else(|| place_of(&format!("_{}", name.name)));
-                    (Role::Global, place)
-                }
+                Scope::Global if place.is_some() => (Role::Global, place),
+                Scope::Global => (Role::External, place_of(&format!("_{}", name.name))),
                 Scope::Module(module) => (Role::FileStatic(module.to_owned()), place),
                 Scope::Function(..) | Scope::Member => continue,
             };

@@ -6,6 +6,9 @@ use super::source::SourceFile;
 use super::types::{Record, Type};
 use crate::Place;
 
+/// How far above its first code the name of a function may stand.
+const LINES_OF_HEADING: u32 = 3;
+
 /// The lines, functions, variables and types of a program that was built with `--debug`.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
@@ -84,6 +87,8 @@ pub struct Variable {
 pub enum Role {
     /// Seen by the whole program.
     Global,
+    /// The same, but only declared in C: a library's, or a register of the hardware.
+    External,
     /// Private to this module.
     FileStatic(String),
     /// An argument that the caller passes on the stack.
@@ -186,16 +191,31 @@ impl Program {
         let functions = self.functions.iter();
         let functions = functions.filter(move |function| function.is_static == is_static);
         let globals = self.globals.iter();
-        let globals = globals.filter(move |global| (global.role != Role::Global) == is_static);
+        let globals =
+            globals.filter(move |global| matches!(global.role, Role::FileStatic(_)) == is_static);
         functions
             .map(|function| (function.name.as_str(), function.start))
             .chain(globals.filter_map(|global| Some((global.name.as_str(), global.place()?))))
     }
 
     pub(crate) fn read_sources(&mut self, mut read: impl FnMut(&SourceFile) -> Option<String>) {
-        for file in &mut self.files {
-            if let Some(text) = read(file) {
-                file.set_text(&text);
+        for (index, file) in self.files.iter_mut().enumerate() {
+            let Some(candidate) = read(file).map(|text| file.with_text(&text)) else {
+                continue;
+            };
+            let verdicts = self.functions.iter().filter_map(|function| {
+                let first = function.lines.first().filter(|line| line.file == index)?;
+                let mut heading = (first.number.saturating_sub(LINES_OF_HEADING)..=first.number)
+                    .filter_map(|it| candidate.line(it));
+                Some(heading.any(|text| text.contains(&function.name)))
+            });
+            // A macro may name a few. If most are elsewhere, this is another file of that name, or an edited one.
+            if verdicts
+                .map(|is_there| if is_there { 1 } else { -1 })
+                .sum::<i32>()
+                >= 0
+            {
+                *file = candidate;
             }
         }
     }

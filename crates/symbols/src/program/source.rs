@@ -17,10 +17,13 @@ impl SourceFile {
         }
     }
 
-    pub(super) fn set_text(&mut self, text: &str) {
+    pub(super) fn with_text(&self, text: &str) -> Self {
         let text = text.replace("\r\n", "\n");
         let lines = text.split_terminator(['\r', '\n']);
-        self.lines = Some(lines.map(str::to_owned).collect());
+        Self {
+            name: self.name.clone(),
+            lines: Some(lines.map(str::to_owned).collect()),
+        }
     }
 
     /// Its name, with no folder: the compiler records none.

@@ -1,6 +1,7 @@
 //! The inspector's panels, drawn and clicked.
 
 mod screen;
+mod source;
 
 use egui::{Vec2, vec2};
 use hitbox::Point;
@@ -323,4 +324,13 @@ fn the_list_of_keys_says_when_one_is_taken_from_another_action() {
             is_taken
         );
     }
+}
+
+#[test]
+fn a_contact_leads_to_its_test_in_assembly_if_there_is_no_source() {
+    let mut screen = Screen::new(at_a_hit());
+    screen.click("Contacts");
+    screen.click("why?");
+    screen.expect("Show PC");
+    screen.expect("_car_hits_ball:");
 }
