@@ -181,6 +181,10 @@ fn with_no_probe_the_likeliest_run_of_a_pairs_test_is_in_the_tick_that_hit() {
         let [mut likely, mut sure] = [&played, &sure].map(Session::clone);
         assert!(likely.retreat(Retreat::ToTest(hit)).unwrap().is_some());
         sure.retreat(Retreat::ToTest(hit)).unwrap();
-        assert_eq!(likely.machine().frame_number(), sure.machine().frame_number(), "{hit:?}");
+        assert_eq!(
+            likely.machine().frame_number(),
+            sure.machine().frame_number(),
+            "{hit:?}"
+        );
     }
 }

@@ -47,7 +47,7 @@ pub struct Adapter {
     stops_on_entry: bool,
     /// What the editor has asked for, and what the host has been told.
     stops_on_hit: [bool; 2],
-    /// The frame of the last hit that was stopped at, which comes again after going back to its test.
+    /// The frame of the last hit that was stopped at. Going back to its test replays those up to it.
     last_hit: Option<u64>,
     has_told_crash: bool,
     messages_told: u64,
@@ -338,7 +338,7 @@ impl Adapter {
             (Some(crash), ..) => ("exception", Some(crash)),
             (_, Some(Cause::Breakpoint | Cause::Marker), _) => ("breakpoint", described),
             (_, Some(Cause::Access { .. }), _) => ("data breakpoint", described),
-            (_, None, Some(hit)) if self.last_hit.replace(hit.frame) == Some(hit.frame) => {
+            (_, None, Some(hit)) if self.last_hit >= Some(hit.frame) => {
                 self.belief = Belief::Running(expected);
                 host.set_paused(false);
                 return self.follow(host);

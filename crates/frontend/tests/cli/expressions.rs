@@ -158,7 +158,10 @@ fn the_ball_leaves_the_car_that_hits_it() {
     desk.write("moves.txt", "60 start\n65 -\n150 right\n");
     for (comparison, status) in [(">= 0", 0), ("<= 0", 3)] {
         let check = format!("{check} {comparison}");
-        assert_eq!(run(&desk, "game.gb --frames 1800 --input moves.txt", &[&check]).0, status);
+        assert_eq!(
+            run(&desk, "game.gb --frames 1800 --input moves.txt", &[&check]).0,
+            status
+        );
     }
 }
 
