@@ -65,6 +65,7 @@ fn serve(mut adapter: Adapter, seq: i64, launch: Launch, mut headless: Headless)
             game: headless.game().files.sources.clone(),
             overlay: Some(overlay::Overlay::Game),
 
+            input: launch.input,
             ..PlayOptions::default()
         };
         outcome = window::play_for(options, &mut |host| adapter.attend(host, false));
