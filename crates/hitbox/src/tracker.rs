@@ -219,17 +219,13 @@ impl Tracker {
             self.grouping.advance(&self.objects);
         }
         self.describe(machine);
-        let describer = self.describer();
-        let Findings {
-            motion,
-            traces,
-            hits,
-            ..
-        } = &mut self.findings;
-        *motion = Some(saved.motion.into_owned())
+        let (describer, found) = (self.describer(), &mut self.findings);
+        found.motion = Some(saved.motion.into_owned())
             .filter(Motion::is_valid)
             .unwrap_or_default();
-        motion.resume(describer, &self.scene, traces, hits);
+        found
+            .motion
+            .resume(describer, &self.scene, &found.traces, &found.hits);
     }
 
     fn decode(&self, history: &[u8], machine: &Machine) -> Option<Saved<'static>> {
@@ -352,15 +348,12 @@ impl Probe for Tracker {
             self.describe(machine);
         }
         let had_news = self.findings.motion.has_news();
-        let describer = self.describer();
-        let Findings {
-            motion,
-            traces,
-            hits,
-            ..
-        } = &mut self.findings;
-        motion.advance(describer, machine.frame_number(), &self.scene, traces, hits);
-        if had_news || motion.has_news() {
+        let (describer, found) = (self.describer(), &mut self.findings);
+        let frame = machine.frame_number();
+        found
+            .motion
+            .advance(describer, frame, &self.scene, &found.traces, &found.hits);
+        if had_news || found.motion.has_news() {
             self.log.scene_changed();
         }
         CONTINUE
