@@ -112,7 +112,8 @@ impl sm83::Bus for WholeBus<'_> {
     }
 }
 
-/// ROM and work RAM are opened to the CPU, unless DMA or the boot ROM is in the way.
+/// Unless DMA or the boot ROM is in the way, ROM and work RAM are opened, and the rest of the
+/// cartridge is reached directly.
 impl Bus {
     #[inline(never)]
     pub(super) fn read_closed_page(&mut self, address: u16) -> u8 {
@@ -124,6 +125,7 @@ impl Bus {
                 self.memory.open_rom(address, contents);
                 return contents[usize::from(address) % contents.len()];
             }
+            0xA000..WORK_RAM => return self.cartridge.read_ram(address),
             WORK_RAM.. => self.memory.open_work_ram(),
             _ => {}
         }
@@ -136,6 +138,7 @@ impl Bus {
             ECHO_RAM.. => {}
             _ if self.dma.is_active() => {}
             ..0x8000 => return self.write_mapper(address, value),
+            0xA000..WORK_RAM => return self.cartridge.write_ram(self.now, address, value),
             WORK_RAM.. => self.memory.open_work_ram(),
             _ => {}
         }
