@@ -4,7 +4,7 @@ use std::time::Duration;
 
 /// The most that it grows to by itself. A stall too long for this is one that the game does not
 /// make up either.
-const MOST: Duration = Duration::from_millis(300);
+pub const MOST: Duration = Duration::from_millis(300);
 /// It starts to shrink once this much sound has been played with plenty to spare.
 const CALM: Duration = Duration::from_secs(20);
 /// There is plenty while the queue stays above this share of what it has grown by.

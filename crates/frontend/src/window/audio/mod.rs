@@ -72,6 +72,7 @@ pub struct Audio {
     feed: Option<Feed>,
     /// The last queue's, so that a pause does not cost another gap.
     depth: Option<Depth>,
+    raised_latency: Duration,
     resting_since: Option<Instant>,
     has_warned: bool,
 }
@@ -90,6 +91,7 @@ impl Audio {
             self.depth = Some(feed.depth());
         }
         let latency = Duration::from_millis(settings.latency_ms.0.into());
+        let latency = self.device_latency(latency);
         if self.keeper.take_if(|old| old.latency != latency).is_some() {
             self.feed = None;
         }
@@ -97,6 +99,15 @@ impl Audio {
         if let Ok(news) = keeper.news.try_recv() {
             self.hear(news, notices);
         }
+    }
+
+    /// The latency to open the device with. A deeper queue is no help to a device whose own thread
+    /// is kept waiting, so that is reopened with longer blocks, until the next pause.
+    fn device_latency(&mut self, wanted: Duration) -> Duration {
+        if let Some(feed) = self.feed.as_ref().filter(|feed| feed.device_is_late()) {
+            self.raised_latency = (feed.depth().least() * 3).min(depth::MOST);
+        }
+        wanted.max(self.raised_latency)
     }
 
     /// To be called instead of [`play`](Self::play) while the game is silent.
@@ -108,6 +119,7 @@ impl Audio {
             > CLOSE_AFTER
         {
             (self.keeper, self.feed) = (None, None);
+            self.raised_latency = Duration::ZERO;
         } else if let Some(feed) = &mut self.feed {
             feed.rest();
         }

@@ -24,6 +24,10 @@ const CORRECTION_GAIN: f64 = 0.02;
 const SMOOTHING: f64 = 1.0 / 32.0;
 /// What is left of the last sample after each one that is missing. Dropping to zero would click.
 const FADE: f32 = 0.99;
+/// A device starts in fits, and has settled once it has taken this much.
+const SETTLED: Duration = Duration::from_secs(2);
+/// Reopening a device is a gap too, so it is not done for fewer overflows than this.
+const LATE_BLOCKS: u32 = 3;
 
 type Stereo = [f32; 2];
 
@@ -40,6 +44,8 @@ pub fn queue(rate: u32, depth: Depth) -> (Feed, Drain) {
         level: samples_in(depth.present()) * TARGET_FILL,
         flowing: false,
         gaps: 0,
+        taken: Duration::ZERO,
+        late_blocks: 0,
     };
     let drain = Drain {
         consumer,
@@ -58,6 +64,9 @@ pub struct Feed {
     level: f64,
     flowing: bool,
     gaps: u64,
+    /// The sound that has fitted, and how often some did not once the device had settled.
+    taken: Duration,
+    late_blocks: u32,
 }
 
 impl Feed {
@@ -84,6 +93,7 @@ impl Feed {
         }
         let room = (self.capacity() as usize).saturating_sub(self.len());
         self.gaps += u64::from(self.flowing && (ran_dry || pairs.len() > room));
+        self.watch_device(pairs.len(), room);
 
         // Rate control would take seconds to rebuild the margin of an empty queue.
         let lead_in = if ran_dry || !self.flowing {
@@ -99,6 +109,19 @@ impl Feed {
         }
         self.flowing = true;
         self.level += (self.len() as f64 - self.level) * SMOOTHING;
+    }
+
+    fn watch_device(&mut self, samples: usize, room: usize) {
+        if samples <= room {
+            self.taken += self.time_of(samples);
+        } else if self.taken > SETTLED {
+            self.late_blocks += 1;
+        }
+    }
+
+    /// Whether the device keeps taking its blocks too late, so that it needs longer ones.
+    pub fn device_is_late(&self) -> bool {
+        self.late_blocks >= LATE_BLOCKS
     }
 
     /// Says that the game has fallen silent on purpose, so that running dry is no gap.
@@ -248,6 +271,20 @@ mod tests {
         (0..200).for_each(|_| feed.push(&[0; 1600], 1.0));
         assert_eq!(feed.queued(), LATENCY);
         assert_eq!(feed.correction(), -MOST_CORRECTION);
+    }
+
+    #[test]
+    fn a_device_is_late_if_the_queue_overflows_after_it_has_settled() {
+        let (mut feed, mut drain) = queue(8_000, Depth::new(LATENCY));
+        let stall = |feed: &mut Feed| (0..10).for_each(|_| feed.push(&[0; 266], 1.0));
+        stall(&mut feed);
+        for _ in 0..180 {
+            drain.fill(&mut [0i16; 133], 1);
+            feed.push(&[0; 266], 1.0);
+        }
+        assert!(!feed.device_is_late());
+        stall(&mut feed);
+        assert!(feed.device_is_late());
     }
 
     #[test]
