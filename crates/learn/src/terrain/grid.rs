@@ -1,13 +1,17 @@
 //! Finds the instructions that read the level: those whose address follows an entity's position.
 
+use std::cell::LazyCell;
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use bus::Machine;
+use rayon::prelude::*;
 use symbols::Place;
 
 use super::walker::{Heading, Walker};
-use crate::clip::{Clip, Step};
-use crate::tally::Tally;
+use crate::clip::Clip;
+use crate::coordinate::Coordinate;
+use crate::tally::{grouped, tallies};
 
 /// A game that looks at the level only on entering a cell does so within this many frames.
 const FRAMES: usize = 9;
@@ -26,98 +30,151 @@ pub(super) struct Grid {
     pub strides: [i32; 2],
 }
 
-/// What moving the entity did to the addresses that each instruction read.
-#[derive(Default)]
-pub(super) struct Search {
-    /// For each axis, the change for a move of [`FAR`].
-    far: BTreeMap<Place, [Tally<i32>; 2]>,
-    /// Whether a move of [`NEAR`] gave half of that change.
-    halves: BTreeMap<Place, Tally<bool>>,
-}
-
-impl Search {
-    pub fn look_from(&mut self, machine: &Machine, walker: Walker, heading: Heading) {
-        let start = heading.held_on(machine);
-        let reads_after = |axis: usize, pixels: i32| {
-            let mut machine = start.clone();
-            walker.put(axis, walker.along(axis, &start) + pixels, &mut machine);
-            reads(&Clip::record(&machine, FRAMES).steps)
-        };
-        let unmoved = reads_after(0, 0);
-        for axis in 0..2 {
-            // Towards the middle of a screen, so that it stays in the level.
-            let sign = if walker.along(axis, &start) < 64 {
-                1
-            } else {
-                -1
+impl Grid {
+    /// Its loads, and the other instructions that only ever read cells close to theirs. A game may
+    /// have one for each direction, and the search will not have seen them all.
+    pub fn all_loads(&self, moments: &[&Machine]) -> BTreeSet<Place> {
+        const CELLS: std::ops::RangeInclusive<i32> = -3..=3;
+        let [across, down] = self.strides;
+        let steps = CELLS.flat_map(|x| CELLS.map(move |y| (x * across + y * down) as i16));
+        let steps: Vec<_> = steps.collect();
+        let starts = moments
+            .iter()
+            .flat_map(|machine| Heading::ALL.map(|it| it.held_on(machine)));
+        let mut addresses: BTreeMap<Place, BTreeSet<u16>> = BTreeMap::new();
+        let mut strays = BTreeSet::new();
+        for reads in starts.map(|start| reads(&start)) {
+            let known: BTreeSet<_> = self
+                .loads
+                .iter()
+                .filter_map(|at| reads.get(at))
+                .flatten()
+                .collect();
+            let is_close = |read: &u16| {
+                steps
+                    .iter()
+                    .any(|&step| known.contains(&read.wrapping_add_signed(step)))
             };
-            let [near, far] = [NEAR, FAR].map(|pixels| reads_after(axis, sign * pixels));
-            for (at, addresses) in &unmoved {
-                let Some((index, change)) = first_change(addresses, far.get(at)) else {
-                    continue;
-                };
-                self.far.entry(*at).or_default()[axis].add(sign * change);
-                if let Some(&moved) = near.get(at).and_then(|near| near.get(index)) {
-                    let is_half = 2 * (moved - addresses[index]) == change;
-                    self.halves.entry(*at).or_default().add(is_half);
+            for (&at, reads) in reads.iter().filter(|_| !known.is_empty()) {
+                match reads.iter().all(is_close) {
+                    true => addresses.entry(at).or_default().extend(reads),
+                    false => strays.extend([at]),
                 }
             }
         }
+        // A variable that happens to lie beside the map is always read at one address.
+        addresses.retain(|at, addresses| addresses.len() > 1 && !strays.contains(at));
+        addresses
+            .into_keys()
+            .chain(self.loads.iter().copied())
+            .collect()
+    }
+}
+
+/// For each instruction, how its address usually changes with a move, and how often it did so.
+type Changes = BTreeMap<Place, (i32, usize)>;
+
+/// Moves the entity at some moments, and compares what is read then.
+pub(super) struct Search {
+    /// Each with a button held, and what the game reads if it is left alone.
+    starts: Vec<(Machine, Reads)>,
+    known: BTreeMap<Coordinate, Changes>,
+}
+
+impl Search {
+    pub fn new<'a>(moments: impl Iterator<Item = &'a Machine>) -> Self {
+        let start = |(machine, heading): (&Machine, Heading)| {
+            let machine = heading.held_on(machine);
+            let unmoved = reads(&machine);
+            (machine, unmoved)
+        };
+        Self {
+            starts: moments
+                .zip(Heading::ALL.into_iter().cycle())
+                .map(start)
+                .collect(),
+            known: BTreeMap::new(),
+        }
     }
 
-    /// The likeliest first.
-    pub fn grids(&self) -> Vec<Grid> {
-        let mut loads: BTreeMap<_, BTreeSet<Place>> = BTreeMap::new();
-        let mut votes = BTreeMap::new();
-        for (&at, changes) in &self.far {
-            let [Some(x), Some(y)] = changes.each_ref().map(Tally::winner) else {
-                continue;
-            };
-            let is_fine = self.halves.get(&at).and_then(Tally::winner) == Some(true);
-            let (tiles, strides) = if is_fine {
-                (1, [x / 2, y / 2])
-            } else {
-                (2, [x, y])
-            };
-            if is_plausible(strides) {
-                loads.entry((tiles, strides)).or_default().insert(at);
-                *votes.entry((tiles, strides)).or_insert(0) +=
-                    changes[0].winning_votes().min(changes[1].winning_votes());
+    /// The grids whose reads follow both coordinates, the likeliest first.
+    pub fn grids(&mut self, walker: Walker) -> Vec<Grid> {
+        for coordinate in walker.0 {
+            if !self.known.contains_key(&coordinate) {
+                self.known.insert(coordinate, self.changes(coordinate, FAR));
             }
         }
-        let grid = |((tiles, strides), loads)| Grid {
-            loads,
-            tiles,
-            strides,
+        let [across, down] = walker.0.map(|coordinate| &self.known[&coordinate]);
+        let both = across.iter().filter_map(|(&at, &(x, x_votes))| {
+            let &(y, y_votes) = down.get(&at)?;
+            Some(([x, y], (at, x_votes.min(y_votes)))).filter(|_| is_plausible([x, y]))
+        });
+        let mut found = Vec::from_iter(grouped(both));
+        found
+            .sort_by_key(|(_, loads)| Reverse(loads.iter().map(|(_, votes)| votes).sum::<usize>()));
+        let near = LazyCell::new(|| self.changes(walker.0[0], NEAR));
+        let grid = |(changes, loads): ([i32; 2], Vec<(Place, usize)>)| {
+            let loads: BTreeSet<_> = loads.into_iter().map(|(at, _)| at).collect();
+            // Half the move makes half the change only if the cells are small.
+            let mut halves = loads.iter().filter_map(|at| near.get(at));
+            match halves.any(|(half, _)| 2 * half == changes[0]) {
+                true => Grid {
+                    loads,
+                    tiles: 1,
+                    strides: changes.map(|change| change / 2),
+                },
+                false => Grid {
+                    loads,
+                    tiles: 2,
+                    strides: changes,
+                },
+            }
         };
-        let mut grids: Vec<_> = loads.into_iter().map(grid).collect();
-        grids.sort_by_key(|grid| std::cmp::Reverse(votes[&(grid.tiles, grid.strides)]));
-        grids
+        found.into_iter().map(grid).collect()
+    }
+
+    fn changes(&self, coordinate: Coordinate, pixels: i32) -> Changes {
+        let walker = Walker([coordinate; 2]);
+        let changes = self.starts.par_iter().flat_map_iter(|(start, unmoved)| {
+            let here = walker.along(0, start);
+            // Towards the middle of a screen, so that it stays in the level.
+            let sign = if here < 64 { 1 } else { -1 };
+            let mut machine = start.clone();
+            walker.put(0, here + sign * pixels, &mut machine);
+            reads(&machine).into_iter().filter_map(move |(at, moved)| {
+                Some((at, sign * first_change(unmoved.get(&at)?, &moved)?))
+            })
+        });
+        let votes = tallies(changes.collect::<Vec<_>>()).into_iter();
+        votes
+            .filter_map(|(at, votes)| Some((at, (votes.winner()?, votes.winning_votes()))))
+            .collect()
     }
 }
 
 /// Cells follow each other closely one way, and are a row or a column apart the other.
-fn is_plausible(strides: [i32; 2]) -> bool {
-    let [x, y] = strides.map(i32::abs);
-    (1..=4).contains(&x.min(y)) && (8..=1024).contains(&x.max(y))
+fn is_plausible(changes: [i32; 2]) -> bool {
+    let [x, y] = changes.map(i32::abs);
+    (1..=8).contains(&x.min(y)) && (8..=2048).contains(&x.max(y)) && x.max(y) >= 4 * x.min(y)
 }
 
-/// The addresses that each instruction read, in order.
-fn reads(steps: &[Step]) -> BTreeMap<Place, Vec<i32>> {
-    let mut reads: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for step in steps {
-        if let Some(address) = step.data_read() {
-            reads.entry(step.at).or_default().push(address.into());
-        }
-    }
-    reads
+/// The addresses that each instruction reads, in order.
+type Reads = BTreeMap<Place, Vec<u16>>;
+
+fn reads(start: &Machine) -> Reads {
+    let steps = Clip::record(start, FRAMES).steps;
+    grouped(
+        steps
+            .iter()
+            .filter_map(|step| Some((step.at, step.data_read()?))),
+    )
 }
 
 /// Other entities may be looked up by the same instruction, so this skips what is the same.
-fn first_change(before: &[i32], after: Option<&Vec<i32>>) -> Option<(usize, i32)> {
-    let changes = before
+fn first_change(before: &[u16], after: &[u16]) -> Option<i32> {
+    let mut changes = before
         .iter()
-        .zip(after?)
-        .map(|(before, after)| after - before);
-    changes.enumerate().find(|&(_, change)| change != 0)
+        .zip(after)
+        .map(|(&before, &after)| i32::from(after) - i32::from(before));
+    changes.find(|&change| change != 0)
 }

@@ -31,7 +31,11 @@ pub(super) fn add(job: &Job, moments: &Moments, draft: &mut Draft) -> Result<(),
         };
         let walls = walls::find(&machines, Walker(mover.position));
         if !walls.is_empty() {
-            let told = format!("{} is kept in by {} fixed walls", mover.name, walls.len());
+            let told = format!(
+                "{} is stopped by {} of 4 fixed walls",
+                mover.name,
+                walls.len()
+            );
             draft.note(Certainty::Measured, told);
             draft
                 .tables

@@ -21,27 +21,24 @@ use crate::table::Table;
 use crate::write::notation;
 use crate::{Cancelled, Effort};
 
-/// The movers that are tried as the player.
-const MAX_PLAYERS: usize = 1;
 /// Below this, the tiles do not show the map well enough to stand for it.
 const LEAST_PERCENT_AGREEING: usize = 90;
 
 /// Adds the maps and zones that stop the draft's movers.
 pub(crate) fn add_zones(job: &Job, draft: &mut Draft) -> Result<(), Cancelled> {
-    if job.effort == Effort::Quick {
+    // An engine's level comes with its entities.
+    let has_level = draft.tables.iter().any(|table| table.contains("[[zone]]"));
+    if job.effort == Effort::Quick || has_level {
         return Ok(());
     }
     let moments = Moments::of(&job.part(0.0..0.1))?;
-    let movers = draft.movers.iter().map(|mover| Walker(mover.position));
-    let steered = std::iter::once_with(|| player::find(&moments)).flatten();
-    for walker in movers.take(MAX_PLAYERS).chain(steered) {
-        log::debug!("looking for the level around {walker:X?}");
-        if let Some(tiles) = tiles::find(&job.part(0.1..0.7), &moments, walker)? {
-            add_tiles(draft, &tiles);
-            return Ok(());
-        }
+    let known = draft.movers.first().map(|mover| Walker(mover.position));
+    let walkers = player::guesses(&moments, known);
+    match tiles::find(&job.part(0.1..0.7), &moments, &walkers)? {
+        Some(tiles) => add_tiles(draft, &tiles),
+        None => limits::add(&job.part(0.7..1.0), &moments, draft)?,
     }
-    limits::add(&job.part(0.7..1.0), &moments, draft)
+    Ok(())
 }
 
 fn add_tiles(draft: &mut Draft, tiles: &tiles::Tiles) {

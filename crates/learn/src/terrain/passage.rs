@@ -47,45 +47,49 @@ impl Course<'_> {
     /// `bytes` has the commonest first. None if none of them stops the entity from any of the
     /// moments.
     pub fn passages(&self, moments: &[&Machine], bytes: &[u8]) -> Option<BTreeMap<u8, Passage>> {
-        let stoppers = |headings: &[Heading]| self.stoppers(moments, headings, bytes);
-        let fall = stoppers(&[Heading::FALL]);
-        let walk = stoppers(&[Heading::RIGHT, Heading::LEFT]);
-        let walk = walk
-            .or_else(|| fall.clone())
-            .or_else(|| stoppers(&[Heading::UP, Heading::DOWN]))?;
-        // Some games let the entity drop out of a wall that it is in, so a wall need not stop a fall.
-        let passage = |byte: &u8| match &fall {
-            _ if walk.contains(byte) => Passage::Solid,
-            Some(fall) if fall.contains(byte) => Passage::OneWay,
-            _ => Passage::Free,
+        let common = &bytes[..bytes.len().min(COMMON)];
+        let stoppers = |heading, suspects: &[u8]| {
+            let starts = moments
+                .iter()
+                .filter_map(|machine| self.start(machine, heading, common));
+            self.stoppers(starts, suspects)
         };
-        Some(bytes.iter().map(|byte| (*byte, passage(byte))).collect())
+        let fall = stoppers(Heading::FALL, bytes).unwrap_or_default();
+        let mut walks = [Heading::RIGHT, Heading::LEFT, Heading::UP].into_iter();
+        let mut walk = walks
+            .find_map(|heading| stoppers(heading, bytes))
+            .unwrap_or_else(|| fall.clone());
+        // The corner of a cliff may be closed on one side only.
+        let ledges: Vec<u8> = fall.difference(&walk).copied().collect();
+        walk.extend(stoppers(Heading::LEFT, &ledges).unwrap_or_default());
+        // Some games let the entity drop out of a wall that it is in, so a wall need not stop a fall.
+        let passage = |byte: &u8| match (walk.contains(byte), fall.contains(byte)) {
+            (true, _) => Passage::Solid,
+            (false, true) => Passage::OneWay,
+            (false, false) => Passage::Free,
+        };
+        let passages = bytes.iter().map(|byte| (*byte, passage(byte)));
+        (walk.len() + fall.len() > 0).then(|| passages.collect())
     }
 
-    /// The bytes that stop it, from the first start at which any do.
-    fn stoppers(
-        &self,
-        moments: &[&Machine],
-        headings: &[Heading],
-        bytes: &[u8],
-    ) -> Option<BTreeSet<u8>> {
-        let starts = moments.iter().filter_map(|machine| {
-            headings
-                .iter()
-                .find_map(|&heading| self.start(machine, heading, bytes))
-        });
-        starts.take(TRIES).find_map(|start| {
-            let stoppers = bytes
+    /// The bytes that stop it, from the first start at which any do. None with no start.
+    fn stoppers(&self, starts: impl Iterator<Item = Start>, bytes: &[u8]) -> Option<BTreeSet<u8>> {
+        let mut stoppers = None;
+        for start in starts.take(TRIES) {
+            let found = bytes
                 .par_iter()
                 .copied()
                 .filter(|&byte| self.stops(&start, byte));
-            Some(stoppers.collect::<BTreeSet<_>>()).filter(|stoppers| !stoppers.is_empty())
-        })
+            if !stoppers.insert(found.collect::<BTreeSet<_>>()).is_empty() {
+                break;
+            }
+        }
+        stoppers
     }
 
-    fn start(&self, machine: &Machine, heading: Heading, bytes: &[u8]) -> Option<Start> {
+    fn start(&self, machine: &Machine, heading: Heading, common: &[u8]) -> Option<Start> {
         let machine = heading.held_on(machine);
-        let mut common = bytes.iter().copied().take(COMMON);
+        let mut common = common.iter().copied();
         let free = common.find(|&byte| self.gets_along(&mut machine.clone(), heading, byte))?;
         Some(Start {
             machine,
@@ -117,9 +121,7 @@ impl Course<'_> {
         let side = 1 - heading.axis;
         let lane = self.walker.along(side, machine);
         for _ in 0..frames {
-            if self.walker.along(side, machine) != lane {
-                self.walker.put(side, lane, machine);
-            }
+            self.walker.keep_at(side, lane, machine);
             let (frame, before) = (
                 machine.frame_number(),
                 self.walker.along(heading.axis, machine),

@@ -1,9 +1,10 @@
-//! Finds the player's position in a game where no collision has given it away.
+//! Guesses where the game keeps the player's position.
 //!
 //! It is what grows with one button and shrinks with the opposite one, keeps a value that is put
 //! in it, and then moves something on screen.
 
 use std::collections::BTreeSet;
+use std::iter::repeat_n;
 
 use bus::{Buttons, HEIGHT, Machine};
 
@@ -12,6 +13,8 @@ use crate::clip::Moments;
 use crate::coordinate::Coordinate;
 use crate::tally::Tally;
 
+/// For each axis.
+const GUESSES: usize = 3;
 const MOMENTS: usize = 10;
 const STEER_FRAMES: usize = 14;
 /// Pixels between where the two buttons lead.
@@ -21,19 +24,49 @@ const SETTLE_FRAMES: usize = 5;
 /// More bytes than this differ when a button has changed the scene.
 const MAX_CANDIDATES: usize = 80;
 
-pub(super) fn find(moments: &Moments) -> Option<Walker> {
-    let up_or_jump = Buttons::from_bits(Buttons::UP.bits() | Buttons::A.bits());
+/// The likeliest first, starting with what is `known` from collisions.
+pub(super) fn guesses(moments: &Moments, known: Option<Walker>) -> Vec<Walker> {
+    let up_or_jump = Buttons::UP | Buttons::A;
     let opposites = [[Buttons::LEFT, Buttons::RIGHT], [up_or_jump, Buttons::DOWN]];
-    let [x, y] = [0, 1].map(|axis| {
+    let [xs, ys] = [0, 1].map(|axis| {
         let found = moments.spread(MOMENTS).flat_map(|machine| {
-            let mut candidates = steered_by(opposites[axis], machine, &moments.oam_pages);
+            let candidates = steered_by(opposites[axis], machine, &moments.oam_pages);
             let unpushed = after(machine, Buttons::NONE, SETTLE_FRAMES);
-            candidates.retain(|&at| is_position(at, axis, machine, &unpushed));
             candidates
+                .into_iter()
+                .flat_map(move |at| repeat_n(at, evidence(at, axis, machine, &unpushed)))
         });
-        found.collect::<Tally<_>>().winner()
+        let ranking = found.collect::<Tally<_>>().ranking();
+        ranking
+            .into_iter()
+            .take(GUESSES)
+            .map(|(at, _)| at)
+            .collect::<Vec<_>>()
     });
-    Some(Walker([x?, y?]))
+    let pairs = xs
+        .iter()
+        .flat_map(|&x| ys.iter().map(move |&y| Walker([x, y])));
+    // A jump may not have shown y, which is usually kept beside x.
+    let beside = xs
+        .first()
+        .into_iter()
+        .flat_map(|&x| neighbours(x).map(move |y| Walker([x, y])));
+    let mut seen = BTreeSet::new();
+    let all = known.into_iter().chain(pairs).chain(beside);
+    all.filter(|walker| seen.insert(walker.0)).collect()
+}
+
+fn neighbours(x: Coordinate) -> impl Iterator<Item = Coordinate> {
+    let steps: &[i16] = if x.high.is_some() {
+        &[2, -2]
+    } else {
+        &[1, 2, -1, -2]
+    };
+    steps.iter().map(move |&step| Coordinate {
+        low: x.low.wrapping_add_signed(step),
+        high: x.high.map(|high| high.wrapping_add_signed(step)),
+        ..x
+    })
 }
 
 fn after(machine: &Machine, buttons: Buttons, frames: usize) -> Machine {
@@ -51,7 +84,7 @@ fn steered_by(
     oam_pages: &BTreeSet<u8>,
 ) -> Vec<Coordinate> {
     let [less, more] = buttons.map(|buttons| after(machine, buttons, STEER_FRAMES));
-    let addresses = (0xC001..0xDFFF).chain(0xFF81..0xFFFE);
+    let addresses = (0xC000..0xDFFF).chain(0xFF81..0xFFFE);
     let mut candidates: Vec<_> = addresses
         .filter(|&address| less.peek(address) != more.peek(address))
         .flat_map(forms)
@@ -81,9 +114,12 @@ fn forms(low: u16) -> impl Iterator<Item = Coordinate> {
         })
 }
 
-fn is_position(at: Coordinate, axis: usize, machine: &Machine, unpushed: &Machine) -> bool {
+/// Votes for being the position. A game may move its position in the level and the one on screen
+/// side by side, so a value that is merely kept counts a little.
+fn evidence(at: Coordinate, axis: usize, machine: &Machine, unpushed: &Machine) -> usize {
+    const SEEN_TO_MOVE: usize = 4;
     let walker = Walker([at; 2]);
-    [-PUSH, PUSH].into_iter().any(|push| {
+    let votes = [-PUSH, PUSH].map(|push| {
         let mut pushed = machine.clone();
         walker.put(axis, walker.along(axis, machine) + push, &mut pushed);
         let pushed = after(&pushed, Buttons::NONE, SETTLE_FRAMES);
@@ -94,9 +130,12 @@ fn is_position(at: Coordinate, axis: usize, machine: &Machine, unpushed: &Machin
             place[axis] = place[axis].wrapping_sub(kept as u8);
             before.contains(&place) && !now.contains(&place)
         };
-        (PUSH / 2..=PUSH + 1).contains(&(kept * push.signum()))
-            && now.difference(&before).any(has_followed)
-    })
+        match (PUSH / 2..=PUSH + 1).contains(&(kept * push.signum())) {
+            true if now.difference(&before).any(has_followed) => SEEN_TO_MOVE,
+            is_kept => usize::from(is_kept && at.high.is_none()),
+        }
+    });
+    votes[0].max(votes[1])
 }
 
 /// The places of the objects, with the scroll added.

@@ -9,7 +9,7 @@ use bus::Machine;
 use super::grid::{self, Grid};
 use super::lineup::{Match, Sighting};
 use super::passage::{Course, Passage};
-use super::walker::{Heading, Walker};
+use super::walker::Walker;
 use crate::Cancelled;
 use crate::clip::Moments;
 use crate::job::Job;
@@ -19,7 +19,9 @@ use crate::tally::{Tally, tallies};
 const TO_FIND_LOADS: usize = 8;
 const TO_LINE_UP: usize = 60;
 const TO_STEER_FROM: usize = 6;
-const MAX_GRIDS: usize = 3;
+/// The grids that are measured, in all and for one guess at the player.
+const MAX_GRIDS: usize = 4;
+const GRIDS_OF_A_WALKER: usize = 2;
 
 /// What each tile does, and how often the map agreed.
 pub(super) struct Tiles {
@@ -29,22 +31,26 @@ pub(super) struct Tiles {
     pub cell_size: i32,
 }
 
+/// Tries each of `walkers` as the player.
 pub(super) fn find(
     job: &Job,
     moments: &Moments,
-    walker: Walker,
+    walkers: &[Walker],
 ) -> Result<Option<Tiles>, Cancelled> {
-    let mut search = grid::Search::default();
-    let headings = Heading::ALL.into_iter().cycle();
-    for (done, (machine, heading)) in moments.spread(TO_FIND_LOADS).zip(headings).enumerate() {
-        job.report(done, 2 * TO_FIND_LOADS)?;
-        search.look_from(machine, walker, heading);
-    }
-    for grid in search.grids().iter().take(MAX_GRIDS) {
-        job.report(1, 2)?;
-        log::debug!("{grid:X?}");
-        if let Some(tiles) = measure(grid, moments, walker) {
-            return Ok(Some(tiles));
+    let mut search = grid::Search::new(moments.spread(TO_FIND_LOADS));
+    let mut tries_left = MAX_GRIDS;
+    for (done, &walker) in walkers.iter().enumerate() {
+        job.report(done, walkers.len())?;
+        for grid in search
+            .grids(walker)
+            .iter()
+            .take(tries_left.min(GRIDS_OF_A_WALKER))
+        {
+            log::debug!("{walker:X?} may be in {grid:X?}");
+            if let Some(tiles) = measure(grid, moments, walker) {
+                return Ok(Some(tiles));
+            }
+            tries_left -= 1;
         }
     }
     Ok(None)
@@ -61,7 +67,7 @@ fn measure(grid: &Grid, moments: &Moments, walker: Walker) -> Option<Tiles> {
 
     let gap = machines.len().div_ceil(TO_STEER_FROM).max(1);
     let starts: Vec<_> = machines.into_iter().step_by(gap).collect();
-    let loads = &grid.loads;
+    let loads = &grid.all_loads(&starts);
     let of_bytes = Course { loads, walker }.passages(&starts, &bytes)?;
     log::debug!("{} pictures: {of_bytes:X?}", pictures.len());
     let votes = tallies(matches().map(|it| (it.tile, of_bytes[&it.byte])));

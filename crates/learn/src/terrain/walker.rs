@@ -47,6 +47,13 @@ impl Walker {
         self.0[axis].pixels(|address| machine.peek(address))
     }
 
+    /// Puts it back if it has strayed, and otherwise leaves its fraction alone.
+    pub(super) fn keep_at(self, axis: usize, pixels: i32, machine: &mut Machine) {
+        if self.along(axis, machine) != pixels {
+            self.put(axis, pixels, machine);
+        }
+    }
+
     pub(super) fn put(self, axis: usize, pixels: i32, machine: &mut Machine) {
         for (address, byte) in self.0[axis].bytes(pixels) {
             machine.poke(address, byte);

@@ -29,7 +29,11 @@ pub(super) struct Wall {
 }
 
 pub(super) fn find(moments: &[&Machine], walker: Walker) -> Vec<Wall> {
-    let pushes = Heading::ALL.map(|heading| Push { walker, heading });
+    let pushes = Heading::ALL.map(|heading| Push {
+        walker,
+        heading,
+        lane: None,
+    });
     let limits = pushes.map(|push| push.limit(moments));
     let wall = |(push, limit): (&Push, Option<i32>)| {
         let limit = limit?;
@@ -49,6 +53,8 @@ pub(super) fn find(moments: &[&Machine], walker: Walker) -> Vec<Wall> {
 struct Push {
     walker: Walker,
     heading: Heading,
+    /// Where it is held on the other axis, if anywhere.
+    lane: Option<i32>,
 }
 
 impl Push {
@@ -90,6 +96,9 @@ impl Push {
             return None;
         }
         let moves = (0..FRAMES).map(|_| {
+            if let Some(lane) = self.lane {
+                self.walker.keep_at(1 - axis, lane, &mut machine);
+            }
             machine.run_frame(&mut ());
             sign * step_between(start, self.walker.along(axis, &machine))
         });
@@ -111,9 +120,8 @@ impl Push {
             .iter()
             .find(|machine| self.end(machine, outside) == Some(limit))?;
         let is_open = |&across: &i32| {
-            let mut machine = (*machine).clone();
-            self.walker.put(1 - self.heading.axis, across, &mut machine);
-            self.end(&machine, outside) != Some(limit)
+            let lane = Some(across);
+            Self { lane, ..self }.end(machine, outside) != Some(limit)
         };
         let coarse: Vec<_> = span.clone().step_by(8).filter(is_open).collect();
         let is_one_stretch = coarse.array_windows().all(|[a, b]| b - a == 8);

@@ -26,6 +26,7 @@ pub fn cases() -> Vec<Trial> {
         };
         [
             case("holds_in_another_match", holds_in_another_match),
+            case("has_its_arena", has_its_arena),
             case("is_told_apart_quickly", is_told_apart_quickly),
         ]
     });
@@ -60,6 +61,17 @@ fn holds_in_another_match(game: Game, rule: &str) {
     let percent = game.agreement([&profile(rule), &learned], &other, &[[0, 10], [5, 10]]);
     println!("{rule}: exact in {percent}% of pictures");
     assert!(percent >= 98, "{percent}%\n{}", learned.text());
+}
+
+fn has_its_arena(game: Game, rule: &str) {
+    const CARS: &str = "max_x = 136, min_x = 8, max_y = 124, min_y = 8 }";
+    const GOALS: &str = "max_x = 136, min_x = 8 }\ngap = { y = [38, 66] }";
+    let learned = game.profile(&script(MATCH, 3000));
+    let text = learned.text();
+    assert_eq!(text.matches(CARS).count(), 2, "{text}");
+    assert!(text.contains("max_y = 120"), "{text}");
+    // Only two of the ball's walls are found in the first version.
+    assert!(text.contains(GOALS) || rule.ends_with("0.0.1"), "{text}");
 }
 
 fn is_told_apart_quickly(game: Game, rule: &str) {
