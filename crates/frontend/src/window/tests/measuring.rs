@@ -3,6 +3,13 @@
 use super::*;
 
 impl Rig {
+    /// Ten seconds of driving and jumping.
+    fn play_about(&mut self) {
+        for key in [Scancode::Right, Scancode::X, Scancode::Left, Scancode::Right].repeat(5) {
+            self.hold(key, 30);
+        }
+    }
+
     /// Tends the player until its jobs have ended, and gives the notices, which must have these words.
     #[track_caller]
     fn await_notice(&mut self, words: &str) -> String {
@@ -26,7 +33,7 @@ fn one_key_turns_guesses_into_measured_boxes_and_leaves_the_game_as_it_was() {
     rig.player.overlay = Overlay::Game;
     rig.run(90);
     rig.hold(Scancode::Return, 5);
-    rig.hold(Scancode::Right, 500);
+    rig.play_about();
     assert_eq!(
         rig.player.hint_at_learning().unwrap(),
         "Guessed boxes: L measures them"
@@ -71,7 +78,7 @@ fn a_rebuild_that_the_profile_no_longer_matches_is_noticed() {
     fs::write(rig.path("game.toml"), stale).unwrap();
     fs::write(rig.path("game.sym"), assets::CARTRIDGE_SYMBOLS).unwrap();
     rig.player.play.game.reload_profiles().unwrap();
-    rig.hold(Scancode::Right, 500);
+    rig.play_about();
     rig.act(&[Action::Watch]);
     rig.rebuild("game.gb", assets::CARTRIDGE);
     assert!(rig.await_notice("no longer matches").contains("ball"));

@@ -20,6 +20,7 @@ pub fn show(picture: &Response, player: &Player) {
             Some(index) => [
                 describe_entity(scene, index),
                 describe_findings(tracker, index),
+                Vec::from_iter(player.hint_at_learning()),
             ]
             .concat(),
             None => describe_zones(tracker.findings(), pixel),
