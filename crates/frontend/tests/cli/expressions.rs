@@ -155,7 +155,7 @@ fn with_no_report_values_are_printed() {
 fn the_ball_leaves_the_car_that_hits_it() {
     let check = "--always !hit(player, ball) || hit(cpu, ball) || (ball.x - player.x) * ball.dx";
     let desk = Desk::with_game(assets::CARTRIDGE);
-    desk.write("moves.txt", "60 start\n65 -\n150 right\n");
+    desk.write("moves.txt", "60 start\n65 right+b\n");
     for (comparison, status) in [(">= 0", 0), ("<= 0", 3)] {
         let check = format!("{check} {comparison}");
         assert_eq!(
