@@ -1,4 +1,10 @@
 //! Measures a game's collision rules from the running game: play in, profile out.
+//!
+//! [`learn`] writes a profile from a [`Play`], and [`verify()`] holds profiles against the game.
+//!
+//! A game of a known engine is described by `engine`. Any other goes through the stages that
+//! `study` joins: `trace` (over `flow`), `cast`, `experiment`, `rules`, `boxes`, `anchor` and
+//! `write`. `terrain` then adds the level.
 
 #![forbid(unsafe_code)]
 

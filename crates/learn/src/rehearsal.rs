@@ -2,7 +2,6 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use bus::DOTS_PER_FRAME;
 use hitbox::{Point, Profile, Scene, Tracker};
 use rayon::prelude::*;
 
@@ -40,8 +39,9 @@ pub(crate) fn rehearse<T: Send>(
         let mut seen = Vec::new();
         for frame in 0..(part.len() * CHECKPOINT_FRAMES) as u64 + SETTLING_FRAMES {
             job.play.run_frame(&mut machine, &mut tracker);
-            if let Some(picture) =
-                last_picture(record, machine.dots()).filter(|_| frame >= SETTLING_FRAMES)
+            if let Some(picture) = record
+                .picture_on_show(machine.dots())
+                .filter(|_| frame >= SETTLING_FRAMES)
             {
                 seen.extend(look(picture, &tracker));
             }
@@ -50,15 +50,6 @@ pub(crate) fn rehearse<T: Send>(
     };
     let seen: Result<Vec<Vec<T>>, _> = parts.par_iter().map(run_part).collect();
     Ok(seen?.into_iter().flatten().collect())
-}
-
-/// The picture of the record that was finished in the frame that ends at `now`.
-fn last_picture(record: &Record, now: u64) -> Option<usize> {
-    let index = record
-        .pictures
-        .partition_point(|picture| picture.shown_at <= now)
-        .checked_sub(1)?;
-    (now - record.pictures[index].shown_at < DOTS_PER_FRAME).then_some(index)
 }
 
 /// A bit for each slot of an entity's art.

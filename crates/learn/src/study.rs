@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::anchor::{self, By, Camera};
+use crate::anchor::{self, Camera};
 use crate::cast::{Body, Cast};
 use crate::draft::{Certainty, Draft, Mover};
 use crate::experiment::{self, Measurement};
 use crate::job::Job;
 use crate::region::describe;
 use crate::rehearsal::{compare, rehearse};
-use crate::rules::{self, Cue, Rule};
+use crate::rules::{self, Rule};
 use crate::tally::{Tally, grouped, tallies};
 use crate::trace::{self, Record};
 use crate::write::Writer;
@@ -65,16 +65,8 @@ impl Study {
         )?;
 
         let is_anchored = |rule: &Rule| {
-            rule.kinds
-                .iter()
-                .zip(rule.account.cues)
-                .all(|(kind, cue)| match anchors.get(kind) {
-                    // Nothing tells which member of an array a group of tiles is.
-                    Some(anchor) => {
-                        !matches!((&anchor.by, cue), (By::Tiles { .. }, Some(Cue::Field(_))))
-                    }
-                    None => false,
-                })
+            let mut sides = rule.kinds.iter().zip(rule.account.cues);
+            sides.all(|(kind, cue)| anchors.get(kind).is_some_and(|anchor| anchor.can_read(cue)))
         };
         let (candidates, mut dropped): (Vec<_>, Vec<_>) =
             measured.into_iter().partition(is_anchored);
@@ -87,32 +79,31 @@ impl Study {
 
         let mut draft = writer.draft(&kept, &anchors, &names);
         self.report(&mut draft, &kept, &dropped, &names);
-        let in_profile = kinds_of(&kept);
-        let name_of = |body: Body| {
-            let kind = in_profile
-                .iter()
-                .find(|&&kind| cast.kinds[kind].bodies.contains(&body));
-            kind.map(|kind| names[kind].clone())
-        };
-        let loners = in_profile
-            .iter()
-            .map(|&kind| &cast.kinds[kind].bodies)
-            .filter(|bodies| bodies.len() == 1);
+        draft.movers = self.movers(player, &kinds_of(&kept), &names);
+        Ok(draft)
+    }
+
+    /// The player, in the profile or not, and each of these kinds that there is only one of.
+    fn movers(
+        &self,
+        player: Option<Body>,
+        kinds: &BTreeSet<usize>,
+        names: &BTreeMap<usize, String>,
+    ) -> Vec<Mover> {
+        let bodies = |kind: &usize| &self.cast.kinds[*kind].bodies;
+        let loners = kinds.iter().map(bodies).filter(|bodies| bodies.len() == 1);
         let others = loners
             .flatten()
             .copied()
             .filter(|&body| Some(body) != player);
-        draft.movers = player
-            .into_iter()
-            .chain(others)
-            .filter_map(|body| {
-                Some(Mover {
-                    name: name_of(body).unwrap_or_default(),
-                    position: [body[0]?, body[1]?],
-                })
+        let mover = |body: Body| {
+            let kind = kinds.iter().find(|kind| bodies(kind).contains(&body));
+            Some(Mover {
+                name: kind.map(|kind| names[kind].clone()).unwrap_or_default(),
+                position: [body[0]?, body[1]?],
             })
-            .collect();
-        Ok(draft)
+        };
+        player.into_iter().chain(others).filter_map(mover).collect()
     }
 
     fn pairs_that_hold(

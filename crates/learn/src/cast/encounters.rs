@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use arrayvec::ArrayVec;
 use foldhash::HashMap;
 
+use super::parts::Parts;
 use super::sightings::{Body, Sighting};
 use crate::coordinate::{AXES, Coordinate};
 use crate::flow::Label;
@@ -38,8 +39,9 @@ type Deciders = ArrayVec<(usize, Coordinate), 16>;
 pub(super) fn encounters(
     record: &Record,
     sightings: &[Vec<Sighting>],
+    parts: &Parts,
 ) -> (Vec<Branch>, Vec<Encounter>) {
-    let deciders = deciders_by_label(record, sightings);
+    let deciders = deciders_by_label(record, sightings, parts);
     let mut branches = record.branches.clone();
     branches.retain(|branch| !deciders[&branch.label].is_empty());
 
@@ -83,7 +85,11 @@ pub(super) fn encounters(
     (branches, encounters)
 }
 
-fn deciders_by_label(record: &Record, sightings: &[Vec<Sighting>]) -> HashMap<Label, Deciders> {
+fn deciders_by_label(
+    record: &Record,
+    sightings: &[Vec<Sighting>],
+    parts: &Parts,
+) -> HashMap<Label, Deciders> {
     let mut positions = BTreeMap::new();
     for sighting in sightings.iter().flatten() {
         for (axis, position) in AXES.into_iter().zip(sighting.body) {
@@ -93,6 +99,11 @@ fn deciders_by_label(record: &Record, sightings: &[Vec<Sighting>]) -> HashMap<La
                     .addresses()
                     .map(|address| (address, (axis, position))),
             );
+        }
+    }
+    for (part, whole) in parts {
+        if let Some(&decider) = positions.get(&whole.low) {
+            positions.insert(part.low, decider);
         }
     }
     let mut by_label = HashMap::default();

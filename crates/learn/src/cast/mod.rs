@@ -4,6 +4,7 @@ mod beside;
 mod borrowed;
 mod encounters;
 mod kinds;
+mod parts;
 mod positions;
 mod sightings;
 
@@ -11,8 +12,9 @@ pub(crate) use encounters::Encounter;
 pub(crate) use kinds::{Kind, start_of};
 pub(crate) use sightings::{Body, Look, Sighting};
 
-use crate::coordinate::AXES;
+use crate::coordinate::{AXES, Coordinate};
 use crate::trace::{Branch, Record};
+use parts::Parts;
 use positions::Axis;
 
 pub(crate) struct Cast {
@@ -21,6 +23,7 @@ pub(crate) struct Cast {
     /// For each, the slots whose owner could not be told.
     pub unknown_slots: Vec<u64>,
     pub kinds: Vec<Kind>,
+    parts: Parts,
     /// Those of the record's branches that a position decided.
     pub branches: Vec<Branch>,
     /// In order of time. The first of each one's two is of the lesser kind.
@@ -38,6 +41,7 @@ impl Cast {
             .collect();
         borrowed::disown(record, &mut placements);
         beside::link(record, &mut placements);
+        let parts = parts::join(record, &mut placements);
         let mut sightings: Vec<_> = objects
             .zip(&placements)
             .map(|(objects, placements)| sightings::sightings(objects, placements))
@@ -50,7 +54,7 @@ impl Cast {
                 dropped.fold(0, |slots, one| slots | one.slots)
             })
             .collect();
-        let (branches, mut encounters) = encounters::encounters(record, &sightings);
+        let (branches, mut encounters) = encounters::encounters(record, &sightings, &parts);
         let kinds = kinds::sort_into_kinds(&mut sightings, &encounters);
         encounters.retain_mut(|encounter| {
             let present = &sightings[encounter.picture];
@@ -63,6 +67,7 @@ impl Cast {
             sightings,
             unknown_slots,
             kinds,
+            parts,
             branches,
             encounters,
         }
@@ -88,6 +93,14 @@ impl Cast {
     pub fn kinds_in(&self, encounter: &Encounter) -> [usize; 2] {
         self.pair(encounter)
             .map(|sighting| sighting.kind.expect("other encounters are dropped"))
+    }
+
+    /// The coordinates that must move with one for its thing to move whole.
+    pub fn parts_of(&self, whole: Coordinate) -> impl Iterator<Item = Coordinate> {
+        self.parts
+            .iter()
+            .filter(move |&(_, &of)| of == whole)
+            .map(|(&part, _)| part)
     }
 
     pub fn sighting_of(&self, body: Body, picture: usize) -> Option<&Sighting> {

@@ -18,9 +18,11 @@ pub(super) const TAIL: usize = 48;
 const LONGER_TEST: usize = 1200;
 /// How far a verdict is followed, if the tick does not end first.
 const AFTERMATH: usize = 8000;
+/// How many instructions all the sweeps of one bench may take.
+const MAX_STEPS: usize = 5_000_000;
 
 /// New values of variables.
-pub(super) type Changes = arrayvec::ArrayVec<(u16, u8), 8>;
+pub(super) type Changes = Vec<(u16, u8)>;
 
 /// Identifies the way that a run went.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -104,13 +106,17 @@ impl Bench {
         reading.map_or_else(|| self.peek(address), |(_, value)| value)
     }
 
-    pub fn path(&mut self, changes: &Changes) -> Path {
+    /// None once the bench has used up its share of the work.
+    pub fn path(&mut self, changes: &Changes) -> Option<Path> {
+        if self.sandbox.steps > MAX_STEPS {
+            return None;
+        }
         let mut path = Path::default();
         let mut note = |sandbox: &mut Sandbox| path.extend(sandbox);
         if let Some(exit) = self.run_test(changes, &mut note) {
             self.run_on(TAIL - exit, note);
         }
-        path
+        Some(path)
     }
 
     pub fn aftermath(&mut self, changes: &Changes, scratch: &Scratch) -> Aftermath {

@@ -30,6 +30,8 @@ use sweep::{Hits, sweep};
 const MARGIN: i32 = 14;
 /// How many branches of an encounter's fringe are taken in, in one attempt after another.
 const FRINGES: [usize; 4] = [0, 1, 2, 6];
+/// Bounds the clones that a thread holds at once.
+const LARGEST_BATCH: usize = 32;
 
 /// Where one run of a test would have counted a hit.
 #[derive(Clone, Debug)]
@@ -76,8 +78,13 @@ impl Lab<'_> {
             let start = self.cast.branches[*self.cast.encounters[index].fringe.start()];
             (replay::checkpoint_before(self.record, start.at), index)
         }));
+        let batches = batches.iter().flat_map(|(&checkpoint, all)| {
+            all.chunks(LARGEST_BATCH)
+                .map(move |batch| (checkpoint, batch))
+        });
+        let batches: Vec<_> = batches.collect();
         let done = AtomicUsize::new(0);
-        let measure_batch = |(&checkpoint, batch): (&usize, &Vec<usize>)| {
+        let measure_batch = |&(checkpoint, batch): &(usize, &[usize])| {
             job.report(done.load(Ordering::Relaxed), encounters.len())?;
             let requests: Vec<_> = batch
                 .iter()
@@ -104,7 +111,7 @@ impl Lab<'_> {
 
     fn requests(&self, index: usize) -> impl Iterator<Item = Request> {
         let encounter = &self.cast.encounters[index];
-        let variables = position_bytes(self.cast.pair(encounter));
+        let variables = position_bytes(self.cast, self.cast.pair(encounter));
         extents(encounter)
             .into_iter()
             .map(move |[first, _]| Request {
@@ -128,7 +135,7 @@ impl Lab<'_> {
 
         let pair = self.cast.pair(&self.cast.encounters[index]);
         let mut hits = self.find_hits(pair, &mut bench)?;
-        let positions = position_bytes(pair);
+        let positions = position_bytes(self.cast, pair);
         // A size may have been loaded before the first branch.
         let labels = self.cast.branches[first..=last]
             .iter()
@@ -156,7 +163,7 @@ impl Lab<'_> {
     fn find_hits(&self, pair: [&Sighting; 2], bench: &mut Bench) -> Option<Hits> {
         let [a, b] = pair.map(|sighting| sighting.offsets_of(sighting.cells));
         let window = overlapping(a, b).grown(MARGIN);
-        let in_place = Staging::new(pair, bench);
+        let in_place = Staging::new(self.cast, pair, bench);
         let mut sweep = |staging: &Staging, mover| {
             sweep(
                 bench,
@@ -187,12 +194,13 @@ fn extents(encounter: &Encounter) -> Vec<[usize; 2]> {
     extents
 }
 
-fn position_bytes(pair: [&Sighting; 2]) -> Vec<u16> {
+fn position_bytes(cast: &Cast, pair: [&Sighting; 2]) -> Vec<u16> {
     let coordinates = pair
         .into_iter()
         .flat_map(|sighting| sighting.body)
         .flatten();
     coordinates
+        .flat_map(|whole| cast.parts_of(whole).chain([whole]))
         .flat_map(|coordinate| coordinate.addresses())
         .collect()
 }

@@ -21,6 +21,8 @@ pub(super) struct Sandbox {
     start: (Registers, Cartridge),
     /// The registers and the number of writes, when a jump last went backwards.
     last_turn: Option<(Registers, usize)>,
+    /// How many instructions it has run in all.
+    pub steps: usize,
 }
 
 struct Memory {
@@ -49,6 +51,7 @@ impl Sandbox {
             },
             start: (machine.registers(), machine.cartridge().clone()),
             last_turn: None,
+            steps: 0,
         }
     }
 
@@ -68,6 +71,7 @@ impl Sandbox {
     /// Runs an instruction, and says whether there is more to do in this tick.
     #[inline(never)]
     pub fn step(&mut self) -> bool {
+        self.steps += 1;
         if self.cpu.step_settled(&mut self.memory) == Outcome::JumpedBack {
             let turn = Some((self.cpu.registers, self.memory.undo.len()));
             return std::mem::replace(&mut self.last_turn, turn) != turn;

@@ -3,22 +3,25 @@
 use hitbox::Point;
 
 use super::bench::{Bench, Changes};
-use crate::cast::Sighting;
+use crate::cast::{Cast, Sighting};
 use crate::coordinate::{AXES, Coordinate, along, wrapped};
 
 /// Far enough from 0 and from 128 that sums of positions and sizes do not wrap, signed or not.
 const OPEN_GROUND: i32 = 80;
 
+#[derive(Clone)]
 pub(super) struct Staging {
     /// For each of the two and each axis: its coordinate, and the pixels that it stays at.
     bodies: [[Option<(Coordinate, i32)>; 2]; 2],
     /// The offset of the second's origin from the first's, while they do.
     offset: [i32; 2],
+    /// A coordinate of one of the two, another that goes with it, and how far apart they are.
+    parts: Vec<(Coordinate, Coordinate, i32)>,
 }
 
 impl Staging {
     /// Leaves the two where the game has them.
-    pub fn new(pair: [&Sighting; 2], bench: &Bench) -> Self {
+    pub fn new(cast: &Cast, pair: [&Sighting; 2], bench: &Bench) -> Self {
         let bodies = pair.map(|sighting| {
             sighting.body.map(|coordinate| {
                 let coordinate = coordinate?;
@@ -41,7 +44,21 @@ impl Staging {
                     0
                 }
         });
-        Self { bodies, offset }
+        let parts = bodies
+            .into_iter()
+            .flatten()
+            .flatten()
+            .flat_map(|(whole, pixels)| {
+                let apart =
+                    move |part: Coordinate| part.pixels(|address| bench.peek(address)) - pixels;
+                cast.parts_of(whole)
+                    .map(move |part| (whole, part, apart(part)))
+            });
+        Self {
+            bodies,
+            offset,
+            parts: parts.collect(),
+        }
     }
 
     /// Takes both away from the edges of their numbers' range, and then `further` still.
@@ -61,7 +78,10 @@ impl Staging {
                 }
             }
         }
-        Self { bodies, ..*self }
+        Self {
+            bodies,
+            ..self.clone()
+        }
     }
 
     /// The variables that give an offset, by moving the `mover`th of the two where it can move.
@@ -79,6 +99,9 @@ impl Staging {
             for (body, step) in self.bodies.iter().zip(steps) {
                 if let Some((coordinate, pixels)) = body[axis] {
                     changes.extend(coordinate.bytes(pixels + step));
+                    for &(_, part, apart) in self.parts.iter().filter(|part| part.0 == coordinate) {
+                        changes.extend(part.bytes(pixels + step + apart));
+                    }
                 }
             }
         }

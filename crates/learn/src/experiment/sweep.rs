@@ -78,21 +78,21 @@ struct Map<Run> {
     cells: BTreeMap<u64, Vec<Rect>>,
 }
 
-impl<Run: FnMut(Point) -> Path> Map<Run> {
-    fn path(&mut self, x: i32, y: i32) -> Path {
-        *self
-            .paths
-            .entry((x, y))
-            .or_insert_with(|| (self.run)(Point::new(x, y)))
+impl<Run: FnMut(Point) -> Option<Path>> Map<Run> {
+    /// None when it has taken too many runs.
+    fn path(&mut self, x: i32, y: i32) -> Option<Path> {
+        if let Some(&path) = self.paths.get(&(x, y)) {
+            return Some(path);
+        }
+        let path = (self.run)(Point::new(x, y))?;
+        self.paths.insert((x, y), path);
+        (self.paths.len() <= MAX_RUNS).then_some(path)
     }
 
     fn divide(&mut self, cell: Rect) -> Option<()> {
         let Rect { x1, y1, x2, y2 } = cell;
-        let [top_left, top_right, bottom_left, bottom_right] =
-            [(x1, y1), (x2, y1), (x1, y2), (x2, y2)].map(|(x, y)| self.path(x, y));
-        if self.paths.len() > MAX_RUNS {
-            return None;
-        }
+        let (top_left, top_right) = (self.path(x1, y1)?, self.path(x2, y1)?);
+        let (bottom_left, bottom_right) = (self.path(x1, y2)?, self.path(x2, y2)?);
         let varies_across =
             top_left != top_right || bottom_left != bottom_right || cell.width() > COARSEST;
         let varies_down =

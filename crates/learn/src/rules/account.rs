@@ -14,6 +14,7 @@ use crate::tally::{Tally, tallies};
 pub(super) const MIN_REPEATS: usize = 3;
 const MIN_REPEATS_IN_A_STATE: usize = 2;
 
+/// The state of each side of a pair, for those that have a cue.
 pub(crate) type States = [Option<State>; 2];
 
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ mod terms;
 use bus::{AddressSet, CONTINUE, DrawnObject, Machine, Object, Probe};
 use foldhash::HashMap;
 use hitbox::Rect;
-use sm83::{Condition, Control};
+use sm83::{Condition, Control, Operation};
 use symbols::Place;
 
 pub(crate) use record::{Branch, Checkpoint, Picture, Record, Shown, Site, Snapshot};
@@ -25,7 +25,7 @@ const DMA: u16 = 0xFF46;
 pub(crate) const CHECKPOINT_FRAMES: usize = 16;
 /// Bounds the record of a game that does little but compare.
 const MAX_BRANCHES_A_FRAME: usize = 1000;
-/// What a move adds to [`Branch::step`].
+/// What a move or a wait adds to [`Branch::step`].
 const MOVE_GAP: u32 = 1 << 12;
 
 /// A variable shows itself only by how it is used, and until then a bullet's x passes for that of
@@ -82,6 +82,7 @@ struct Tracer {
     dma: Option<(u64, Snapshot)>,
     /// The same for the picture that is being drawn.
     commit: (u64, Snapshot),
+    oam_copy_page: Option<u8>,
     pictures: Vec<Picture>,
 }
 
@@ -101,6 +102,7 @@ impl Tracer {
             oam: std::array::from_fn(|_| Default::default()),
             dma: None,
             commit: Default::default(),
+            oam_copy_page: None,
             pictures: Vec::new(),
         }
     }
@@ -115,6 +117,7 @@ impl Tracer {
             labels: self.flow.graph.labels,
             carries,
             scratch: self.flow.memory.scratch(),
+            oam_copy_page: self.oam_copy_page,
             checkpoints,
         }
     }
@@ -193,7 +196,10 @@ impl Probe for Tracer {
         }
         let updated = self.flow.follow(instruction, machine);
         let has_moved = updated.is_some_and(|variable| self.placers.contains(variable));
-        self.step = self.step.wrapping_add(if has_moved { MOVE_GAP } else { 1 });
+        let ends_a_test = has_moved || instruction.operation() == Operation::Halt;
+        self.step = self
+            .step
+            .wrapping_add(if ends_a_test { MOVE_GAP } else { 1 });
         CONTINUE
     }
 
@@ -206,6 +212,7 @@ impl Probe for Tracer {
     }
 
     fn oam_dma_started(&mut self, machine: &Machine) {
+        self.oam_copy_page = Some(machine.peek(DMA));
         let source = u16::from(machine.peek(DMA)) << 8;
         let memory = &mut self.flow.memory;
         for offset in 0..Object::SLOTS as u16 * 4 {

@@ -1,6 +1,6 @@
 //! What is kept of the traced play.
 
-use bus::{Machine, Object};
+use bus::{DOTS_PER_FRAME, Machine, Object};
 use hitbox::Rect;
 use symbols::Place;
 
@@ -16,7 +16,28 @@ pub(crate) struct Record {
     /// A low byte and its high byte, and how often a carry went from one to the other.
     pub carries: Vec<([u16; 2], u32)>,
     pub scratch: Scratch,
+    /// Where the last DMA copied from.
+    pub oam_copy_page: Option<u8>,
     pub checkpoints: Vec<Checkpoint>,
+}
+
+impl Record {
+    /// Whether an address is in OAM, or in the game's copy of it.
+    pub fn is_in_oam(&self, address: u16) -> bool {
+        let [page, offset] = address.to_be_bytes();
+        (page == 0xFE || Some(page) == self.oam_copy_page)
+            && usize::from(offset) < 4 * Object::SLOTS
+    }
+
+    /// The picture that was finished in the frame that ends at `now`, if that was traced.
+    pub fn picture_on_show(&self, now: u64) -> Option<usize> {
+        let shown = self
+            .pictures
+            .partition_point(|picture| picture.shown_at <= now);
+        shown
+            .checked_sub(1)
+            .filter(|&index| now - self.pictures[index].shown_at < DOTS_PER_FRAME)
+    }
 }
 
 pub(crate) struct Picture {

@@ -56,7 +56,7 @@ fn weight(formula: &Formula, address: u16, value: u8) -> i16 {
     let with = |value| formula.evaluate(|read| (read == address).then_some(value));
     let effect = |bit: u8| i16::from(with(value | bit).wrapping_sub(with(value & !bit)) as i8);
     let weight = match (effect(0x01), effect(0x80)) {
-        (low @ (1 | -1), -128) | (low @ (..-1 | 2..), _) => low * PIXEL,
+        (low @ (1 | -1), -128) | (low @ (-127..-1 | 2..), _) => low * PIXEL,
         (_, -128) => 0,
         (_, high) => high,
     };

@@ -20,7 +20,7 @@ pub fn cases() -> Vec<Trial> {
     let rect = |[x1, x2]: [i32; 2], [y1, y2]: [i32; 2]| Rect::new(x1, y1, x2, y2);
     let diamond = (0..=3).map(|x| rect([-x, x], [x - 3, 3 - x]));
     let tilted = [rect([-15, 7], [-7, 3]), rect([-7, 15], [-3, 7])];
-    let forms: [(&str, Vec<Truth>); 7] = [
+    let forms: [(&str, Vec<Truth>); 8] = [
         (
             "inline.c",
             vec![([2, 4], offsets([rect([-9, 10], [-3, 7])]))],
@@ -47,6 +47,10 @@ pub fn cases() -> Vec<Trial> {
         (
             "beside.c",
             vec![([2, 4], offsets([rect([-12, 9], [-7, 5])]))],
+        ),
+        (
+            "parts.c",
+            vec![([2, 4], offsets([rect([-13, 14], [-7, 4])]))],
         ),
         ("edges.s", vec![([0, 0], offsets([rect([-3, 3], [-3, 3])]))]),
     ];

@@ -77,7 +77,7 @@ fn verifies() {
         "{right:?}"
     );
     assert_eq!(stale.confirmed, 0);
-    let line = "ball hits player (pose 0) at x -14..14, y -10..10, but the profile says x -15..14, y -10..10";
+    let line = "player (pose 0) hits ball at x -14..14, y -10..10, but the profile says x -14..15, y -10..10";
     assert!(
         stale
             .differences

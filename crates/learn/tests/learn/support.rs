@@ -126,8 +126,13 @@ impl Game {
         buttons: &[Buttons],
         pairs: &[[u8; 2]],
     ) -> usize {
-        let regions =
-            |tracker: &Tracker| Vec::from_iter(pairs.iter().map(|&pair| region(tracker, pair)));
+        let regions = |tracker: &Tracker| {
+            Vec::from_iter(
+                pairs
+                    .iter()
+                    .map(|&pair| tracker.profile().and(region(tracker, pair))),
+            )
+        };
         let [truth, learned] =
             [truth, learned].map(|profile| self.watch(profile, buttons, regions).concat());
         let covered: Vec<_> = truth
