@@ -5,7 +5,14 @@ use super::*;
 impl Rig {
     /// Ten seconds of driving and jumping.
     fn play_about(&mut self) {
-        for key in [Scancode::Right, Scancode::X, Scancode::Left, Scancode::Right].repeat(5) {
+        for key in [
+            Scancode::Right,
+            Scancode::X,
+            Scancode::Left,
+            Scancode::Right,
+        ]
+        .repeat(5)
+        {
             self.hold(key, 30);
         }
     }
