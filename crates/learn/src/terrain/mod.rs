@@ -35,8 +35,14 @@ pub(crate) fn add_zones(job: &Job, draft: &mut Draft) -> Result<(), Cancelled> {
     let known = draft.movers.first().map(|mover| Walker(mover.position));
     let walkers = player::guesses(&moments, known);
     match tiles::find(&job.part(0.1..0.7), &moments, &walkers)? {
-        Some(tiles) => add_tiles(draft, &tiles),
-        None => limits::add(&job.part(0.7..1.0), &moments, draft)?,
+        Some(tiles) if tiles.percent_agreeing >= LEAST_PERCENT_AGREEING => add_tiles(draft, &tiles),
+        poorly_shown => {
+            if poorly_shown.is_some() {
+                let why = "a map that the background shows, though the game may read one";
+                draft.note(Certainty::NotFound, why);
+            }
+            limits::add(&job.part(0.7..1.0), &moments, draft)?;
+        }
     }
     Ok(())
 }
@@ -44,10 +50,6 @@ pub(crate) fn add_zones(job: &Job, draft: &mut Draft) -> Result<(), Cancelled> {
 fn add_tiles(draft: &mut Draft, tiles: &tiles::Tiles) {
     let (size, percent) = (tiles.cell_size, tiles.percent_agreeing);
     let map = format!("the level is a map of {size}x{size} cells");
-    if percent < LEAST_PERCENT_AGREEING {
-        let why = format!("zones: {map}, but the background does not show which are solid");
-        return draft.note(Certainty::NotFound, why);
-    }
     match percent {
         100 => draft.note(Certainty::Measured, format!("{map}, which the tiles show")),
         _ => draft.note(
