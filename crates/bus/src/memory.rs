@@ -24,11 +24,24 @@ enum Page {
     Writable,
 }
 
+/// What the instructions in a page need before they run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Code {
+    /// Nothing: none is watched, and all their bytes are open.
+    Clear,
+    /// A check of each.
+    Checked,
+    Unknown,
+}
+
 #[derive(Clone)]
 #[repr(C)]
 pub(crate) struct Memory {
     bytes: [u8; ADDRESSES],
     pages: [Page; ADDRESSES / PAGE_SIZE],
+    code: [Code; ADDRESSES / PAGE_SIZE],
+    /// The edition of the watched addresses that `code` holds for.
+    watched_edition: Option<u64>,
 }
 
 #[inline(always)]
@@ -40,7 +53,9 @@ impl Memory {
     pub fn new(work_ram: &[u8; WORK_RAM_SIZE], high_ram: &[u8; HIGH_RAM_SIZE]) -> Self {
         let mut memory = Self {
             bytes: [0; ADDRESSES],
-            pages: [Page::Closed; ADDRESSES / PAGE_SIZE],
+            pages: [Page::Closed; _],
+            code: [Code::Unknown; _],
+            watched_edition: None,
         };
         memory.bytes[WORK_RAM.into()..][..WORK_RAM_SIZE].copy_from_slice(work_ram);
         memory.bytes[HIGH_RAM.into()..].copy_from_slice(high_ram);
@@ -86,6 +101,29 @@ impl Memory {
         (self.pages[page_of(address)] != Page::Closed).then(|| self.bytes[usize::from(address)])
     }
 
+    /// Reads a byte of an instruction that is known to lie in open pages.
+    #[inline(always)]
+    pub fn fetch(&self, address: u16) -> u8 {
+        self.bytes[usize::from(address)]
+    }
+
+    #[inline(always)]
+    pub fn code_at(&self, address: u16) -> Code {
+        self.code[page_of(address)]
+    }
+
+    pub fn set_code_at(&mut self, address: u16, code: Code) {
+        self.code[page_of(address)] = code;
+    }
+
+    /// Forgets what is known of the code, if that was for other watched addresses.
+    #[inline]
+    pub fn follow(&mut self, watched_edition: Option<u64>) {
+        if std::mem::replace(&mut self.watched_edition, watched_edition) != watched_edition {
+            self.code.fill(Code::Unknown);
+        }
+    }
+
     /// Whether a write to `address` has no effect but to be stored there.
     #[inline(always)]
     pub fn is_writable(&self, address: u16) -> bool {
@@ -110,6 +148,8 @@ impl Memory {
 
     #[inline]
     pub fn close(&mut self, addresses: Range<u16>) {
-        self.pages[page_of(addresses.start)..page_of(addresses.end)].fill(Page::Closed);
+        let pages = page_of(addresses.start)..page_of(addresses.end);
+        self.pages[pages.clone()].fill(Page::Closed);
+        self.code[pages].fill(Code::Unknown);
     }
 }

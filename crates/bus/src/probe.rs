@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::Machine;
+use crate::memory::PAGE_SIZE;
 
 /// Whether a run goes on after a probe has looked.
 pub type Flow = ControlFlow<()>;
@@ -36,7 +37,7 @@ pub struct Access {
 /// A set of addresses. It has a byte for each, since it is asked between any two instructions.
 #[derive(Clone, Debug, Eq)]
 pub struct AddressSet {
-    pub(crate) members: Box<[bool; 0x10000]>,
+    members: Box<[bool; 0x10000]>,
     /// New with each change, so that a union can tell at a glance whether it is out of date.
     edition: u64,
 }
@@ -78,6 +79,11 @@ impl AddressSet {
     #[inline]
     pub fn contains(&self, address: u16) -> bool {
         self.members[usize::from(address)]
+    }
+
+    /// Whether any address in the page of `address` is in the set.
+    pub(crate) fn meets_page_of(&self, address: u16) -> bool {
+        self.members.as_chunks().0[usize::from(address) / PAGE_SIZE] != [false; PAGE_SIZE]
     }
 
     pub(crate) fn edition(&self) -> u64 {

@@ -47,6 +47,12 @@ impl sm83::Bus for OpenPages<'_> {
     }
 
     #[inline(always)]
+    fn fetch(&mut self, address: u16) -> u8 {
+        self.cycle(true);
+        self.memory.fetch(address)
+    }
+
+    #[inline(always)]
     fn write(&mut self, address: u16, value: u8) {
         self.cycle(self.memory.is_writable(address));
         self.writes = [self.writes[1], Some((address, value))];
@@ -115,21 +121,29 @@ impl sm83::Bus for WholeBus<'_> {
 /// Unless DMA or the boot ROM is in the way, ROM and work RAM are opened, and the rest of the
 /// cartridge is reached directly.
 impl Bus {
-    #[inline(never)]
-    pub(super) fn read_closed_page(&mut self, address: u16) -> u8 {
+    /// Opens the page of `address` if it may be, and says whether it did.
+    #[inline(always)]
+    pub(super) fn open_page(&mut self, address: u16) -> bool {
         match address {
-            ECHO_RAM.. => {}
-            _ if self.dma.is_active() => {}
+            _ if self.dma.is_active() => return false,
             ..0x8000 if self.boot_rom.is_none() => {
                 let contents = self.cartridge.rom_page(address);
                 self.memory.open_rom(address, contents);
-                return contents[usize::from(address) % contents.len()];
             }
-            0xA000..WORK_RAM => return self.cartridge.read_ram(address),
-            WORK_RAM.. => self.memory.open_work_ram(),
-            _ => {}
+            WORK_RAM..ECHO_RAM => self.memory.open_work_ram(),
+            _ => return false,
         }
-        self.read(address)
+        true
+    }
+
+    #[inline(never)]
+    fn read_closed_page(&mut self, address: u16) -> u8 {
+        match address {
+            ECHO_RAM.. => self.read(address),
+            _ if self.open_page(address) => self.memory.fetch(address),
+            0xA000..WORK_RAM if !self.dma.is_active() => self.cartridge.read_ram(address),
+            _ => self.read(address),
+        }
     }
 
     #[inline(never)]

@@ -6,10 +6,11 @@
 
 use std::hint::cold_path;
 
-use sm83::{Cpu, Outcome, Registers};
+use sm83::{Bus as _, Cpu, Outcome, Registers};
 
 use super::buses::{OpenPages, WholeBus};
 use crate::map::Bus;
+use crate::memory::{Code, PAGE_SIZE};
 use crate::{AddressSet, M_CYCLE};
 
 /// The length of a chain. Only the optimiser turns its calls into jumps; without it, each
@@ -19,6 +20,8 @@ const MOST_DOTS: u64 = match env!("OPT_LEVEL").as_bytes() {
     _ => 1024,
 };
 const PREFIX: u8 = 0xCB;
+const LONGEST_OPERAND: u16 = 2;
+const BANK_SIZE: u16 = 0x4000;
 
 /// An array of a generic function's instances, one for each opcode.
 macro_rules! for_each_opcode {
@@ -48,10 +51,8 @@ static ON_WHOLE_BUS: [Link; 256] = for_each_opcode!(on_whole_bus);
 
 fn plain<const OPCODE: u8>(chain: &mut Chain, bus: &mut Bus, pc: u16, dots: i64) -> Outcome {
     if OPCODE == PREFIX {
-        return match bus.memory.try_read(pc.wrapping_add(1)) {
-            Some(opcode) => PREFIXED[usize::from(opcode)](chain, bus, pc, dots),
-            None => on_whole_bus::<PREFIX>(chain, bus, pc, dots),
-        };
+        let opcode = bus.memory.fetch(pc.wrapping_add(1));
+        return PREFIXED[usize::from(opcode)](chain, bus, pc, dots);
     }
     let (mut cpu, mut pages) = (
         chain.cpu_at(pc.wrapping_add(1)),
@@ -91,10 +92,40 @@ fn on_whole_bus<const OPCODE: u8>(chain: &mut Chain, bus: &mut Bus, pc: u16, dot
     chain.go_on(cpu, outcome, bus, chain.dots_from(bus.now))
 }
 
+/// Starts an instruction whose page is not known to be clear.
+#[inline(never)]
+fn checked(chain: &mut Chain, bus: &mut Bus, pc: u16, dots: i64) -> Outcome {
+    if bus.memory.code_at(pc) == Code::Unknown {
+        return surveyed(chain, bus, pc, dots);
+    }
+    if chain.is_watched(pc) {
+        return chain.end(Outcome::Plain, bus, pc, dots);
+    }
+    let last_byte = bus.memory.try_read(pc.wrapping_add(LONGEST_OPERAND));
+    match last_byte.and(bus.memory.try_read(pc)) {
+        Some(opcode) => PLAIN[usize::from(opcode)](chain, bus, pc, dots),
+        None => from_closed_page(chain, bus, pc, dots),
+    }
+}
+
+/// The same, after finding out about its page. An instruction may reach into the next one, which
+/// counts only if the two are closed together.
+#[inline(never)]
+fn surveyed(chain: &mut Chain, bus: &mut Bus, pc: u16, dots: i64) -> Outcome {
+    let next_page = pc.wrapping_add(PAGE_SIZE as u16);
+    let is_clear = bus.open_page(pc)
+        && next_page / BANK_SIZE == pc / BANK_SIZE
+        && bus.open_page(next_page)
+        && !chain.watched.is_some_and(|set| set.meets_page_of(pc));
+    let code = if is_clear { Code::Clear } else { Code::Checked };
+    bus.memory.set_code_at(pc, code);
+    chain.start(bus, pc, dots)
+}
+
 #[inline(never)]
 fn from_closed_page(chain: &mut Chain, bus: &mut Bus, pc: u16, dots: i64) -> Outcome {
     bus.now = chain.time_with(dots);
-    let opcode = bus.read_closed_page(pc);
+    let opcode = WholeBus(bus).read(pc);
     ON_WHOLE_BUS[usize::from(opcode)](chain, bus, pc, dots)
 }
 
@@ -106,7 +137,7 @@ pub(super) struct Chain<'a> {
     /// C, E and L. Beside their high halves, the host would read a pair in one piece just after
     /// writing it in two, which stalls it.
     low_halves: [u8; 3],
-    watched: &'a [bool; 0x10000],
+    watched: Option<&'a AddressSet>,
     /// The time at which no dots are left.
     until: u64,
     /// Whether a backward jump ends the chain.
@@ -117,13 +148,12 @@ pub(super) struct Chain<'a> {
 
 impl<'a> Chain<'a> {
     pub fn new(cpu: Cpu, watched: Option<&'a AddressSet>) -> Self {
-        static NOTHING: [bool; 0x10000] = [false; _];
         let Registers { c, e, l, pc, .. } = cpu.registers;
         Self {
             cpu,
             pc,
             low_halves: [c, e, l],
-            watched: watched.map_or(&NOTHING, |set| &set.members),
+            watched,
             until: 0,
             stops_at_loops: true,
             has_written: false,
@@ -137,7 +167,12 @@ impl<'a> Chain<'a> {
 
     #[inline(always)]
     pub fn is_at_watched(&self) -> bool {
-        self.watched[usize::from(self.pc)]
+        self.is_watched(self.pc)
+    }
+
+    #[inline(always)]
+    fn is_watched(&self, pc: u16) -> bool {
+        self.watched.is_some_and(|set| set.contains(pc))
     }
 
     /// Runs one instruction or more, and gives the last one's outcome.
@@ -149,13 +184,11 @@ impl<'a> Chain<'a> {
 
     #[inline(always)]
     fn start(&mut self, bus: &mut Bus, pc: u16, dots: i64) -> Outcome {
-        match bus.memory.try_read(pc) {
-            Some(opcode) => PLAIN[usize::from(opcode)](self, bus, pc, dots),
-            None => {
-                cold_path();
-                from_closed_page(self, bus, pc, dots)
-            }
+        if bus.memory.code_at(pc) != Code::Clear {
+            cold_path();
+            return checked(self, bus, pc, dots);
         }
+        PLAIN[usize::from(bus.memory.fetch(pc))](self, bus, pc, dots)
     }
 
     /// Takes over the CPU as an instruction left it, and starts the next or ends the chain.
@@ -164,10 +197,15 @@ impl<'a> Chain<'a> {
         let pc = self.keep_all_but_pc(cpu);
         let is_plain =
             outcome == Outcome::Plain || outcome == Outcome::JumpedBack && !self.stops_at_loops;
-        if is_plain && dots > 0 && !self.watched[usize::from(pc)] {
+        if is_plain && dots > 0 {
             return self.start(bus, pc, dots);
         }
         cold_path();
+        self.end(outcome, bus, pc, dots)
+    }
+
+    #[inline(always)]
+    fn end(&mut self, outcome: Outcome, bus: &mut Bus, pc: u16, dots: i64) -> Outcome {
         (self.pc, bus.now) = (pc, self.time_with(dots));
         outcome
     }

@@ -15,6 +15,7 @@ impl Machine {
     #[inline(never)]
     pub(crate) fn run_burst(&mut self, watched: Option<&AddressSet>) -> Outcome {
         let (bus, mut chain) = (&mut *self.bus, Chain::new(self.cpu, watched));
+        bus.memory.follow(watched.map(AddressSet::edition));
         let mut last_turn = Turn::default();
         let outcome = loop {
             match chain.run(bus) {
