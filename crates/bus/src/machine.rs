@@ -5,6 +5,7 @@ use ppu::{DOTS_PER_FRAME, Frame};
 use sm83::{Cpu, Mode, Registers};
 
 use crate::boot::post_boot_registers;
+use crate::burst::WaitSearch;
 use crate::cycles::Cycles;
 use crate::idle_loop::IdleSearch;
 use crate::map::{Bus, Schedule};
@@ -26,6 +27,7 @@ pub struct Machine {
     pub(crate) reported_at: Option<u64>,
     pub(crate) counts: ShortcutCounts,
     pub(crate) idle_search: IdleSearch,
+    pub(crate) wait_search: WaitSearch,
 }
 
 /// How much work the shortcuts have stood in for.
@@ -60,6 +62,7 @@ impl Machine {
             bus,
             reported_at: None,
             idle_search: IdleSearch::default(),
+            wait_search: WaitSearch::default(),
             counts: ShortcutCounts::default(),
         }
     }

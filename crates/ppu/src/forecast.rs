@@ -94,6 +94,23 @@ impl Ppu {
         }
     }
 
+    /// LY reads values that `is_wanted` accepts until this time, which is `limit` at the latest.
+    #[inline]
+    pub fn time_while_ly(&self, limit: u64, is_wanted: impl Fn(u8) -> bool) -> u64 {
+        if !self.is_on() {
+            return if is_wanted(0) { limit } else { 0 };
+        }
+        let (mut line, mut start) = (self.line, self.line_start);
+        while line < LAST_LINE && start < limit && is_wanted(line) {
+            (line, start) = (line + 1, start + DOTS_PER_LINE);
+        }
+        if line == self.line {
+            0
+        } else {
+            start.min(limit)
+        }
+    }
+
     /// STAT reads the same until this time.
     pub(crate) fn stat_holds_until(&self) -> u64 {
         match self.event {

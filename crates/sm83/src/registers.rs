@@ -103,8 +103,9 @@ impl Registers {
         }
     }
 
+    /// Sets a pair of registers, or SP.
     #[inline(always)]
-    pub(crate) fn set_pair(&mut self, pair: Pair, value: u16) {
+    pub fn set_pair(&mut self, pair: Pair, value: u16) {
         let [low, high] = value.to_le_bytes();
         match pair {
             Pair::Bc => (self.b, self.c) = (high, low),

@@ -166,12 +166,18 @@ impl<'a> Chain<'a> {
     }
 
     #[inline(always)]
-    pub fn is_at_watched(&self) -> bool {
-        self.is_watched(self.pc)
+    pub fn pc(&self) -> u16 {
+        self.pc
+    }
+
+    pub fn set_registers(&mut self, registers: Registers) {
+        let mut cpu = self.cpu;
+        cpu.registers = registers;
+        self.pc = self.keep_all_but_pc(cpu);
     }
 
     #[inline(always)]
-    fn is_watched(&self, pc: u16) -> bool {
+    pub fn is_watched(&self, pc: u16) -> bool {
         self.watched.is_some_and(|set| set.contains(pc))
     }
 

@@ -3,12 +3,14 @@
 
 mod buses;
 mod chain;
+mod wait;
 
 use sm83::{Outcome, Registers};
 
 use crate::map::Bus;
 use crate::{AddressSet, Machine};
 use chain::Chain;
+pub(crate) use wait::WaitSearch;
 
 impl Machine {
     /// Runs a settled CPU up to the schedule's limit, a watched address, or an outcome of note.
@@ -21,11 +23,17 @@ impl Machine {
             match chain.run(bus) {
                 Outcome::Plain => chain.stops_at_loops = true,
                 Outcome::JumpedBack => {
-                    self.counts.busy_wait_dots += last_turn.skip(&mut chain, bus)
+                    self.counts.busy_wait_dots += match self.wait_search.skip(&mut chain, bus) {
+                        0 => last_turn.skip(&mut chain, bus),
+                        dots => {
+                            last_turn = Turn::default();
+                            dots
+                        }
+                    };
                 }
                 outcome => break outcome,
             }
-            if bus.now >= bus.schedule.limit || chain.is_at_watched() {
+            if bus.now >= bus.schedule.limit || chain.is_watched(chain.pc()) {
                 break Outcome::Plain;
             }
         };

@@ -20,7 +20,7 @@ serde_through!(Cartridge for crate::Cartridge);
 
 layouts! {
     struct Machine for crate::Machine { cpu: sm83::version1::Cpu, bus: Box<Bus> }
-    without { reported_at, counts, idle_search }
+    without { reported_at, counts, idle_search, wait_search }
 
     struct Bus for map::Bus {
         memory: Memory, now: u64, cartridge: Cartridge, boot_rom: Option<ByteBuf>, requests: u8,

@@ -11,3 +11,4 @@ mod serial;
 mod shortcuts;
 mod timer;
 mod twins;
+mod waits;
