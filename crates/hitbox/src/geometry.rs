@@ -146,6 +146,11 @@ impl Rect {
         self.union(other) == self
     }
 
+    /// How far above or below the middle of the screen it is.
+    pub fn lines_from_middle(self) -> i32 {
+        (self.centre().y - Self::SCREEN.centre().y).abs()
+    }
+
     pub(crate) fn unless_empty(self) -> Option<Self> {
         (self.x1 <= self.x2 && self.y1 <= self.y2).then_some(self)
     }

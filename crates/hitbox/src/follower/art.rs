@@ -48,8 +48,9 @@ pub(super) struct Matcher {
 struct Free<'a> {
     survey: &'a Survey<'a>,
     slots: Slots,
-    /// By slot, its first use in the picture.
+    /// By slot. One that a status bar uses too has the use nearest to the middle of the screen.
     cells: [Rect; Object::SLOTS],
+    objects: [Object; Object::SLOTS],
 }
 
 impl Matcher {
@@ -177,20 +178,21 @@ impl Matcher {
 impl<'a> Free<'a> {
     fn new(survey: &'a Survey<'a>, owners: &[Option<usize>]) -> Self {
         let (mut slots, mut cells) = (0, [Rect::default(); Object::SLOTS]);
-        for (drawn, _) in survey
-            .objects
-            .iter()
-            .zip(owners)
-            .rev()
-            .filter(|(_, it)| it.is_none())
-        {
+        let mut objects = [Object::default(); Object::SLOTS];
+        let owned = survey.objects.iter().zip(owners);
+        for (drawn, _) in owned.filter(|(_, it)| it.is_none()) {
+            let (slot, cell) = (usize::from(drawn.slot), Rect::of_object(drawn));
+            if !is_among(drawn, slots) || cell.lines_from_middle() < cells[slot].lines_from_middle()
+            {
+                (cells[slot], objects[slot]) = (cell, drawn.object);
+            }
             slots |= 1 << drawn.slot;
-            cells[usize::from(drawn.slot)] = Rect::of_object(drawn);
         }
         Self {
             survey,
             slots,
             cells,
+            objects,
         }
     }
 
@@ -255,7 +257,7 @@ impl<'a> Free<'a> {
         if kind.tiles.is_none() {
             return slots & member.slots;
         }
-        let has_tile = |&slot: &u8| allows_tile(kind, self.survey.object_in(slot));
+        let has_tile = |&slot: &u8| allows_tile(kind, self.objects[usize::from(slot)]);
         set_of(each_slot(slots & member.slots).filter(has_tile))
     }
 
@@ -288,7 +290,7 @@ impl<'a> Free<'a> {
 
     /// Where a seeker's art is if its first object is in `slot`, which may decide its pose.
     fn art(&self, seeker: &Seeker, slot: u8) -> Option<Rect> {
-        let (member, first) = (self.member(seeker), (slot, self.survey.object_in(slot)));
+        let (member, first) = (self.member(seeker), (slot, self.objects[usize::from(slot)]));
         let sighting = self.survey.sighting(member, (seeker.position, Some(first)));
         let kind = self.survey.binding.kind_of(member);
         let art = Rect::around(kind.art_in(sighting.pose)?.iter().map(|area| area.0))?;

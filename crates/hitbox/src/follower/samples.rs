@@ -28,6 +28,16 @@ pub(crate) fn dma_source(machine: &Machine) -> u16 {
     u16::from(machine.peek(DMA)) << 8
 }
 
+/// Whether a DMA that is starting has missed VBlank, but will still be what the picture shows. One
+/// from another source than the last is for one part of a split screen.
+fn is_late_dma(last_source: Option<u16>, machine: &Machine) -> bool {
+    const LCDC: u16 = 0xFF40;
+    const LY: u16 = 0xFF44;
+    const LATEST_LINE: u8 = 32;
+    let is_drawing = machine.peek(LCDC) & 0x80 != 0 && machine.peek(LY) < LATEST_LINE;
+    is_drawing && last_source == Some(dma_source(machine))
+}
+
 /// A sample at one stage of its way to the screen.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Stage {
@@ -194,6 +204,7 @@ impl Samples {
     }
 
     pub fn dma_started(&mut self, plan: &Plan, machine: &Machine) {
+        let is_late = is_late_dma(self.oam_copy(), machine);
         self.dma = Some((dma_source(machine), 0));
         for (index, occasion) in plan.occasions.iter().enumerate() {
             match occasion.moment {
@@ -204,6 +215,9 @@ impl Samples {
                     self.pass_on([EARLY, IN_OAM], plan, index);
                     self.take(EARLY, plan, index, machine);
                 }
+            }
+            if is_late && occasion.moment != Moment::Picture {
+                self.pass_on([IN_OAM, DRAWING], plan, index);
             }
         }
     }

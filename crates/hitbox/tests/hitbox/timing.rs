@@ -35,6 +35,25 @@ fn a_game_that_draws_before_it_moves_needs_an_earlier_sample() {
 }
 
 #[test]
+fn a_dma_in_the_first_lines_is_the_pictures_own() {
+    const WAIT_FOR_LINE_4: [u8; 6] = [0xF0, 0x44, 0xFE, 0x04, 0x20, 0xFA];
+    const COPY: [u8; 3] = [0xCD, 0x80, 0xFF]; // call DMA
+    let tick: [&[u8]; 5] = [&WAIT_FOR_LINE_4, &MOVE, &DRAW, &COPY, &RETURN];
+    let tables = "entity = { name = 'a', x = 0xC100, offset = [-8, 0] }";
+    let mut rig = Rig::with_code(tables, &[(TICK, &tick.concat())]);
+    rig.solid(0, (0, 60));
+    rig.set(0xC100, &[40]);
+    rig.show();
+    for _ in 0..4 {
+        let scene = rig.show();
+        assert_eq!(
+            position(scene, "a").unwrap().0,
+            scene.objects[0].object.left()
+        );
+    }
+}
+
+#[test]
 fn a_frame_with_no_dma_keeps_the_last_sample_until_oam_changes() {
     let mut rig = Rig::new("entity = { name = 'a', x = 0xC100 }");
     rig.set(0xC100, &[1]);
