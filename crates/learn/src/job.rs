@@ -2,6 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
+use bus::Machine;
 use hitbox::Symbols;
 
 use crate::Play;
@@ -86,6 +87,15 @@ impl<'a> Job<'a> {
             ControlFlow::Continue(()) => Ok(()),
             ControlFlow::Break(()) => Err(Cancelled),
         }
+    }
+
+    /// Runs a console of the play on to a frame, unwatched.
+    pub fn advance(&self, machine: &mut Machine, frame: usize) -> Result<(), Cancelled> {
+        while self.play.frame_of(machine) < frame {
+            self.report(self.play.frame_of(machine), self.play.frames())?;
+            self.play.run_frame(machine, &mut ());
+        }
+        Ok(())
     }
 
     fn at(&self, fraction: f32) -> f32 {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hitbox::{Point, Profile, Scene, Tracker};
+use hitbox::{Profile, Scene, Tracker};
 use rayon::prelude::*;
 
 use crate::Cancelled;
@@ -70,19 +70,28 @@ pub(crate) struct Comparison {
 
 /// None if the scene, which must be of the measurement's picture, lacks either of the two.
 pub(crate) fn compare(cast: &Cast, trial: &Measurement, tracker: &Tracker) -> Option<Comparison> {
-    let (scene, pair) = (
-        tracker.scene(),
-        cast.pair(&cast.encounters[trial.encounter]),
-    );
-    let [a, b] = pair.map(|sighting| {
-        let shared = |&entity: &usize| (slots_of(scene, entity) & sighting.slots).count_ones();
+    let [a, b] = cast.pair(&cast.encounters[trial.encounter]);
+    let moves = trial.region.moved(a.origin - b.origin);
+    compare_moves([a.slots, b.slots], &moves, tracker)
+}
+
+/// The same for the two things in some slots, given the moves of the second that the game counts
+/// as hits.
+pub(crate) fn compare_moves(
+    slots: [u64; 2],
+    moves: &Region,
+    tracker: &Tracker,
+) -> Option<Comparison> {
+    let scene = tracker.scene();
+    let [a, b] = slots.map(|slots| {
+        let shared = |&entity: &usize| (slots_of(scene, entity) & slots).count_ones();
         (0..scene.entities.len())
             .filter(|entity| shared(entity) > 0)
             .max_by_key(shared)
     });
     let entities = [a?, b?];
     let apart = scene.entities[entities[1]].position - scene.entities[entities[0]].position;
-    let moves = tracker
+    let claimed = tracker
         .reach_between(entities[0], entities[1])
         .map(|reach| {
             let moves = Region::from_rects(reach.moves);
@@ -92,10 +101,9 @@ pub(crate) fn compare(cast: &Cast, trial: &Measurement, tracker: &Tracker) -> Op
                 moves.reversed()
             }
         });
-    let error: Point = apart - (pair[1].origin - pair[0].origin);
     Some(Comparison {
         entities,
-        profile: moves.unwrap_or_default().moved(apart),
-        game: trial.region.moved(error),
+        profile: claimed.unwrap_or_default().moved(apart),
+        game: moves.moved(apart),
     })
 }

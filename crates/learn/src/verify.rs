@@ -7,14 +7,14 @@ use bus::DOTS_PER_FRAME;
 use hitbox::{Entity, Profile, Reach, Rect, Symbols, Tracker};
 use serde::Serialize;
 
-use crate::experiment::Measurement;
+use crate::budget::Budget;
 use crate::job::Job;
-use crate::region::describe;
-use crate::rehearsal::{compare, rehearse};
+use crate::region::{Region, describe};
+use crate::rehearsal::{Comparison, compare, compare_moves, rehearse, slots_of};
 use crate::rules::Rule;
 use crate::study::Study;
 use crate::tally::grouped;
-use crate::{Cancelled, Effort, Play, Progress};
+use crate::{Cancelled, Effort, Play, Progress, engine};
 
 /// How a profile stands up to the game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -62,11 +62,25 @@ pub fn verify(
     progress: &dyn Progress,
 ) -> Result<Vec<Verification>, Cancelled> {
     let job = Job::new(play, symbols, effort, progress);
-    let study = Study::new(&job.part(0.0..0.9))?;
-    let job = job.part(0.9..1.0);
+    let described = engine::describe(&job.part(0.0..0.1))?;
+    if let Some(Ok(truth)) = described.and_then(|draft| draft.profile("engine")) {
+        return judge_each(&job.part(0.1..1.0), profiles, |job, profile| {
+            against_engine(job, &truth, profile)
+        });
+    }
+    let study = Study::new(&job.part(0.1..0.9))?;
     let rules = study.rules();
-    let verify =
-        |(number, profile)| verify_one(&job.step(number, profiles.len()), &study, &rules, profile);
+    judge_each(&job.part(0.9..1.0), profiles, |job, profile| {
+        against_sweeps(job, &study, &rules, profile)
+    })
+}
+
+fn judge_each(
+    job: &Job,
+    profiles: &[Profile],
+    signs: impl Fn(&Job, &Profile) -> Result<Vec<Sign>, Cancelled>,
+) -> Result<Vec<Verification>, Cancelled> {
+    let verify = |(number, profile)| signs(&job.step(number, profiles.len()), profile).map(judge);
     profiles.iter().enumerate().map(verify).collect()
 }
 
@@ -78,34 +92,72 @@ enum Sign {
     Measured([String; 2], Difference),
 }
 
-fn verify_one(
+impl Sign {
+    fn measured(comparison: Comparison, tracker: &Tracker, frame: u64) -> Self {
+        let pair = comparison
+            .entities
+            .map(|index| &tracker.scene().entities[index]);
+        let difference = Difference {
+            pair: pair.map(name_and_pose),
+            frame,
+            profile: comparison.profile.rects(),
+            game: comparison.game.rects(),
+        };
+        Self::Measured(sorted_names(pair), difference)
+    }
+}
+
+fn against_sweeps(
     job: &Job,
     study: &Study,
     rules: &[Rule],
     profile: &Profile,
-) -> Result<Verification, Cancelled> {
+) -> Result<Vec<Sign>, Cancelled> {
     let trials = study.trials_by_picture(rules);
-    let signs = rehearse(job, &study.record, profile, |picture, tracker| {
+    rehearse(job, &study.record, profile, |picture, tracker| {
         let Some(trials) = trials.get(&picture).filter(|_| tracker.profile().is_some()) else {
             return covered_pairs(tracker, picture);
         };
         let frame = study.record.pictures[picture].shown_at / DOTS_PER_FRAME;
-        let sign = |trial: &&Measurement| {
-            let comparison = compare(&study.cast, trial, tracker)?;
-            let pair = comparison
-                .entities
-                .map(|index| &tracker.scene().entities[index]);
-            let difference = Difference {
-                pair: pair.map(name_and_pose),
-                frame,
-                profile: comparison.profile.rects(),
-                game: comparison.game.rects(),
-            };
-            Some(Sign::Measured(sorted_names(pair), difference))
-        };
-        trials.iter().filter_map(sign).collect()
-    })?;
+        let comparisons = trials
+            .iter()
+            .filter_map(|trial| compare(&study.cast, trial, tracker));
+        comparisons
+            .map(|it| Sign::measured(it, tracker, frame))
+            .collect()
+    })
+}
 
+/// `truth` reads each box from where the engine keeps it, so it stands for the game.
+fn against_engine(job: &Job, truth: &Profile, profile: &Profile) -> Result<Vec<Sign>, Cancelled> {
+    const FRAMES_A_LOOK: usize = 8;
+    let (mut signs, mut machine) = (Vec::new(), job.play.start().clone());
+    for stretch in Budget::of(job.effort).stretches(job.play.frames()) {
+        job.advance(&mut machine, stretch.start)?;
+        let [mut ours, mut theirs] =
+            [truth, profile].map(|it| Tracker::new(vec![it.clone()], job.symbols, &machine));
+        let mut twin = machine.clone();
+        for frame in stretch {
+            job.report(frame, job.play.frames())?;
+            job.play.run_frame(&mut machine, &mut ours);
+            job.play.run_frame(&mut twin, &mut theirs);
+            if frame % FRAMES_A_LOOK != 0 || theirs.profile().is_none() {
+                continue;
+            }
+            signs.extend(covered_pairs(&theirs, frame));
+            for reach in ours.reach() {
+                let slots = reach.entities.map(|index| slots_of(ours.scene(), index));
+                let comparison = compare_moves(slots, &Region::from_rects(reach.moves), &theirs);
+                signs.extend(
+                    comparison.map(|it| Sign::measured(it, &theirs, machine.frame_number())),
+                );
+            }
+        }
+    }
+    Ok(signs)
+}
+
+fn judge(signs: Vec<Sign>) -> Verification {
     let (mut unmeasured, mut measured) = (BTreeSet::new(), Vec::new());
     for sign in signs {
         match sign {
@@ -129,7 +181,7 @@ fn verify_one(
             verification.confirmed += 1;
         }
     }
-    Ok(verification)
+    verification
 }
 
 fn covered_pairs(tracker: &Tracker, picture: usize) -> Vec<Sign> {

@@ -2,7 +2,8 @@
 //! on a later picture with members that the play never had.
 
 use bus::Buttons;
-use hitbox::{Rect, Tracker};
+use hitbox::{Profile, Rect, Tracker};
+use learn::Effort;
 use not_run::Trial;
 
 use crate::forms::program_case;
@@ -16,6 +17,7 @@ pub fn cases() -> Vec<Trial> {
     vec![
         program_case("engines::typed_sprites", "typed.c", typed_sprites),
         program_case("engines::linked_actors", "linked.c", linked_actors),
+        program_case("engines::verify_goes_by_the_engine", "typed.c", verifies),
     ]
 }
 
@@ -32,6 +34,36 @@ fn learn_and(game: &Game, engine: &str, judge: impl Fn(&Tracker)) {
             judge(tracker);
         }
     });
+}
+
+fn verifies(game: Game) {
+    let idle = [Buttons::NONE; LEARNED_FRAMES];
+    let text = "version = 1\nname = \"guess\"\n\
+        [[entity]]\nname = \"hero\"\nslots = 0\nboxes = { x = [0, 2], y = [0, 2] }\n\
+        [[entity]]\nname = \"slime\"\nslots = 2\nboxes = { x = [0, 2], y = [0, 2] }";
+    let profiles = [
+        game.profile(&idle),
+        Profile::parse(text.as_bytes()).unwrap(),
+    ];
+    let results = learn::verify(
+        &game.play(&idle),
+        &profiles,
+        &game.symbols,
+        Effort::Full,
+        &(),
+    )
+    .unwrap();
+    assert!(
+        results[0].confirmed > 0 && results[0].differences.is_empty(),
+        "{results:?}"
+    );
+    let [difference] = &results[1].differences[..] else {
+        panic!("{results:?}")
+    };
+    assert_eq!(
+        Some(offsets(difference.game.clone())),
+        between([-15, 11], [-12, 8])
+    );
 }
 
 fn between([x1, x2]: [i32; 2], [y1, y2]: [i32; 2]) -> Option<Offsets> {
