@@ -53,7 +53,7 @@ impl Boxes {
             cues: rules::cues(rules),
             of_kind: BTreeMap::new(),
         };
-        for rule in rules {
+        for rule in rules.iter().filter(|rule| !rule.account.usual.is_open()) {
             let arts = rule.kinds.map(|kind| Art::of(cast, kind));
             let mut cases = boxes.cases(cast, rule);
             // Two plain boxes are the safest start, and a case with a known side needs no guess.
@@ -76,9 +76,18 @@ impl Boxes {
     /// Whether the boxes give every region that was measured for a rule.
     pub fn add_up_to(&self, cast: &Cast, rule: &Rule) -> bool {
         self.cases(cast, rule).into_iter().all(|(states, region)| {
-            let [a, b] = [0, 1].map(|side| self.get(rule.kinds[side], states[side]));
-            Region::between(a, b) == *region
+            let [mut a, b] = [0, 1].map(|side| self.possible(rule.kinds[side], states[side]));
+            a.all(|a| b.clone().all(|b| Region::between(a, b) == *region))
         })
+    }
+
+    /// The boxes that a kind may have had. A test that did not read its cue holds in any state.
+    fn possible(&self, kind: usize, state: Option<State>) -> impl Iterator<Item = &[Rect]> + Clone {
+        let others = self.of_kind[&kind]
+            .by_state
+            .values()
+            .filter(move |_| state.is_none());
+        others.map(Vec::as_slice).chain([self.get(kind, state)])
     }
 
     pub fn get(&self, kind: usize, state: Option<State>) -> &[Rect] {

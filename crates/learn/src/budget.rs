@@ -13,6 +13,8 @@ pub(crate) struct Budget {
     pub scouting: usize,
     /// How many more are measured to cover their poses.
     pub covering: usize,
+    /// How many instructions all their sweeps may run.
+    pub steps: usize,
 }
 
 impl Budget {
@@ -23,12 +25,14 @@ impl Budget {
                 stretches: 8,
                 scouting: 500,
                 covering: 900,
+                steps: 400_000_000,
             },
             Effort::Quick => Self {
                 frames: 240,
                 stretches: 1,
                 scouting: 60,
                 covering: 24,
+                steps: 100_000_000,
             },
         }
     }

@@ -13,6 +13,15 @@ pub(crate) struct Coordinate {
 }
 
 impl Coordinate {
+    pub fn byte(address: u16) -> Self {
+        Self {
+            low: address,
+            high: None,
+            fraction_bits: 0,
+            scale: 1,
+        }
+    }
+
     pub fn addresses(self) -> impl Iterator<Item = u16> {
         std::iter::once(self.low).chain(self.high)
     }
@@ -25,6 +34,20 @@ impl Coordinate {
 
     pub fn pixels(self, read: impl Fn(u16) -> u8) -> i32 {
         self.units(read) * i32::from(self.scale)
+    }
+
+    /// Whether it has room for the whole screen and more, so that its top bit can be a sign.
+    pub fn is_wide(self) -> bool {
+        self.high.is_some() && self.fraction_bits < 8
+    }
+
+    /// What its pixels are when it is read as a signed number, if it is wide.
+    pub fn signed(self, pixels: i32) -> i32 {
+        let period = (0x10000 >> self.fraction_bits) * i32::from(self.scale).abs();
+        match self.is_wide() {
+            true => (pixels + period / 2).rem_euclid(period) - period / 2,
+            false => pixels,
+        }
     }
 
     /// In 256ths of a unit.

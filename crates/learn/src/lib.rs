@@ -17,6 +17,7 @@ mod coordinate;
 mod draft;
 mod engine;
 mod experiment;
+mod explain;
 mod flow;
 mod job;
 mod names;
@@ -56,6 +57,7 @@ pub fn learn(
         Some(draft) => draft,
         None => Study::new(&job.part(0.1..0.7))?.draft(&job.part(0.7..0.8))?,
     };
+    explain::draft(&draft);
     terrain::add_zones(&job.part(0.8..1.0), &mut draft)?;
     job.report(1, 1)?;
     Ok(draft.finish(name))

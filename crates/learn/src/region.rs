@@ -4,6 +4,38 @@ use std::collections::BTreeSet;
 
 use hitbox::{Point, Rect};
 
+/// A region that is open on one side is kept as far as this offset, which is beyond the screen.
+const HORIZON: i32 = 168;
+
+/// An edge of a rectangle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Side {
+    Left,
+    Top,
+    Right,
+    Bottom,
+}
+
+impl Side {
+    pub const ALL: [Self; 4] = [Self::Left, Self::Top, Self::Right, Self::Bottom];
+
+    /// How far out this edge is.
+    pub fn of(self, rect: Rect) -> i32 {
+        [-rect.x1, -rect.y1, rect.x2, rect.y2][self as usize]
+    }
+
+    /// The rectangle with this edge further out.
+    pub fn pushed(self, mut rect: Rect, pixels: i32) -> Rect {
+        match self {
+            Self::Left => rect.x1 -= pixels,
+            Self::Top => rect.y1 -= pixels,
+            Self::Right => rect.x2 += pixels,
+            Self::Bottom => rect.y2 += pixels,
+        }
+        rect
+    }
+}
+
 /// Equal sets are equal values.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Region {
@@ -40,6 +72,22 @@ impl Region {
 
     pub fn is_empty(&self) -> bool {
         self.runs.is_empty()
+    }
+
+    /// With whatever reaches one side of `window` going on to the horizon.
+    pub fn continued(&self, side: Side, window: Rect) -> Self {
+        Self::from_rects(
+            self.rows()
+                .map(|row| match side.of(row) == side.of(window) {
+                    true => side.pushed(row, HORIZON - side.of(row)),
+                    false => row,
+                }),
+        )
+    }
+
+    pub fn is_open(&self) -> bool {
+        let reaches_horizon = |bounds| Side::ALL.iter().any(|side| side.of(bounds) >= HORIZON);
+        self.bounds().is_some_and(reaches_horizon)
     }
 
     pub fn bounds(&self) -> Option<Rect> {
@@ -138,7 +186,14 @@ fn reversed(rect: Rect) -> Rect {
 pub(crate) fn describe(rects: &[Rect]) -> String {
     /// More would not be read.
     const MAX_LISTED: usize = 3;
-    let one = |rect: &Rect| format!("x {}..{}, y {}..{}", rect.x1, rect.x2, rect.y1, rect.y2);
+    let one = |rect: &Rect| {
+        let edges = [rect.x1, rect.x2, rect.y1, rect.y2];
+        let [x1, x2, y1, y2] = edges.map(|edge| match edge.abs() == HORIZON {
+            true => String::new(),
+            false => edge.to_string(),
+        });
+        format!("x {x1}..{x2}, y {y1}..{y2}")
+    };
     match Rect::around(rects.iter().copied()) {
         None => "no offset".into(),
         Some(bounds) if rects.len() > MAX_LISTED => format!("a shape within {}", one(&bounds)),

@@ -13,7 +13,7 @@ use crate::rules::{self, Rule};
 use crate::tally::{Tally, grouped, tallies};
 use crate::trace::{self, Record};
 use crate::write::Writer;
-use crate::{Cancelled, names};
+use crate::{Cancelled, explain, names};
 
 /// The share of a pair's measurements that the finished profile must reproduce.
 const MIN_PERCENT: usize = 60;
@@ -30,6 +30,7 @@ impl Study {
         let record = trace::trace(&job.part(0.0..0.35))?;
         let mut cast = Cast::new(&record);
         let measurements = experiment::measure(&job.part(0.4..1.0), &record, &cast)?;
+        explain::study(&record, &cast, &measurements);
         cast.merge_kinds(&rules::alike_kinds(&cast, &measurements));
         Ok(Self {
             record,
@@ -123,6 +124,11 @@ impl Study {
             let verdict = |trial: &&Measurement| {
                 // A thing that the profile misses gets no box, which is no wrong one.
                 let comparison = compare(&self.cast, trial, tracker)?;
+                if comparison.profile != comparison.game {
+                    let [profile, game] =
+                        [&comparison.profile, &comparison.game].map(|it| describe(&it.rects()));
+                    log::debug!("picture {picture} has {profile} for {game}");
+                }
                 Some((
                     self.cast.kinds_in(&self.cast.encounters[trial.encounter]),
                     comparison.profile == comparison.game,
@@ -137,6 +143,14 @@ impl Study {
         })?;
         let holds = |votes: &Tally<bool>| votes.winner_with(MIN_PERCENT) == Some(true);
         let verdicts = tallies(verdicts);
+        for Rule { kinds, account, .. } in rules {
+            let votes = verdicts.get(kinds).map(Tally::ranking).unwrap_or_default();
+            log::debug!(
+                "rule {kinds:?} by {:X?}: {votes:?} of {}",
+                account.cues,
+                account.trials.len()
+            );
+        }
         Ok(verdicts
             .into_iter()
             .filter(|(_, votes)| holds(votes))

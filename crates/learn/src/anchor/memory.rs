@@ -78,7 +78,7 @@ impl Camera {
                 .placements
                 .into_iter()
                 .filter(|placed| axes.contains(&placed.camera));
-            placements.map(move |placed| (picture, placed.camera, placed.pixels - placed.on_screen))
+            placements.map(move |placed| (picture, placed.camera, placed.scroll()))
         });
         Self {
             axes,
@@ -107,7 +107,8 @@ pub(super) fn by_memory(
     let offsets = AXES.map(|axis| {
         let scroll = camera.axes[axis].filter(|_| scrolls);
         let offsets = sightings.clone().filter_map(|(picture, one)| {
-            let sampled = moment.read(record, picture, one.body[axis])
+            let position = moment.read(record, picture, one.body[axis]);
+            let sampled = one.body[axis].map_or(0, |coordinate| coordinate.signed(position))
                 - camera.moment.read(record, picture, scroll);
             let offset = along(one.origin, axis) - sampled;
             let is_as_drawn = wrapped(sampled - one.placements[axis].on_screen) == 0;

@@ -91,12 +91,19 @@ fn anchor(by: By, offsets: Vec<(Look, Point)>) -> Anchor {
 pub(super) fn tiles_of(record: &Record, cast: &Cast, kind: usize) -> BTreeSet<u8> {
     /// The frames of an animation lie together, and the play may have missed one.
     const WIDEST_GAP: u8 = 4;
+    /// A tile that others show this many times as often, and the kind hardly ever, was left in
+    /// one of its slots by a picture that caught the game drawing.
+    const STALE: usize = 16;
     let own = cast
         .sightings_of(kind)
         .flat_map(|(picture, one)| objects_of(record, picture, one));
-    let mut tiles: BTreeSet<u8> = own.map(|shown| shown.object.tile).collect();
+    let own = Tally::from_iter(own.map(|shown| shown.object.tile));
     let all = record.pictures.iter().flat_map(|picture| &picture.objects);
-    let used: BTreeSet<u8> = all.map(|shown| shown.object.tile).collect();
+    let all = Tally::from_iter(all.map(|shown| shown.object.tile));
+    let is_own =
+        |&(tile, times): &(u8, usize)| times * STALE >= all.count(&tile).min(own.winning_votes());
+    let mut tiles = BTreeSet::from_iter(own.ranking().into_iter().filter(is_own).map(|it| it.0));
+    let used = BTreeSet::from_iter(all.ranking().into_iter().map(|it| it.0));
     for &[below, above] in Vec::from_iter(tiles.clone()).array_windows() {
         if above - below <= WIDEST_GAP && used.range(below + 1..above).next().is_none() {
             tiles.extend(below..above);

@@ -55,13 +55,16 @@ pub(crate) fn choose(
         };
         let job = job.step(number, ways.len());
         let marks = rehearse(&job, record, &profile, |picture, tracker| {
-            mark(record, cast, picture, tracker.scene())
+            mark(record, cast, &anchors, picture, tracker.scene())
         })?;
         let marks = tallies(marks);
         let mut better = Vec::new();
         for (kind, anchor) in anchors {
             let permille = marks.get(&kind).map_or(0, permille);
-            log::debug!("way {number} kind {kind}: {permille}");
+            log::debug!(
+                "way {number} kind {kind}: {permille} {:?}",
+                marks.get(&kind).map(Tally::ranking).unwrap_or_default()
+            );
             if permille >= to_beat(kind) {
                 better.push((kind, (permille, anchor)));
             }
@@ -87,25 +90,33 @@ fn within_limit(anchors: impl Iterator<Item = (usize, Anchor)>) -> Anchors {
 }
 
 /// How an anchor did with one thing in one picture.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Mark {
     Right,
     /// In the right place, with only some of its objects.
     Partial,
-    /// Missed, misplaced, or something else taken for it.
-    Wrong,
-    /// Something else taken for it outside play, as on a menu, where it meets nothing.
+    Missed,
+    Misplaced,
+    /// Something else taken for it.
+    Mistaken,
+    /// Something that meets nothing taken for it, as on a menu.
     Stray,
 }
 
 fn permille(marks: &Tally<Mark>) -> usize {
-    let [right, partial, wrong, stray] =
-        [Mark::Right, Mark::Partial, Mark::Wrong, Mark::Stray].map(|mark| marks.count(&mark));
-    (1000 * right + 750 * partial) / (right + partial + wrong + stray / 16).max(1)
+    let [right, partial, stray] =
+        [Mark::Right, Mark::Partial, Mark::Stray].map(|mark| marks.count(&mark));
+    (1000 * right + 750 * partial) / (marks.total() - stray + stray / 16).max(1)
 }
 
 /// A kind and a mark for each sighting, and for each entity that is none of them.
-fn mark(record: &Record, cast: &Cast, picture: usize, scene: &Scene) -> Vec<(usize, Mark)> {
+fn mark(
+    record: &Record,
+    cast: &Cast,
+    anchors: &Anchors,
+    picture: usize,
+    scene: &Scene,
+) -> Vec<(usize, Mark)> {
     let entities = scene
         .entities
         .iter()
@@ -124,17 +135,24 @@ fn mark(record: &Record, cast: &Cast, picture: usize, scene: &Scene) -> Vec<(usi
             of == kind && slots & sighting.slots != 0
         });
         let theirs = theirs.next();
-        let mark = match theirs.filter(|&(_, position, _)| position == sighting.origin) {
+        let mark = match theirs {
+            None => Mark::Missed,
+            Some((_, position, _)) if position != sighting.origin => Mark::Misplaced,
             Some((_, _, slots)) if sighting.slots & !slots == 0 => Mark::Right,
             Some(_) => Mark::Partial,
-            None => Mark::Wrong,
         };
         marks.push((kind, mark));
     }
-    let mark = if marks.is_empty() {
-        Mark::Stray
-    } else {
-        Mark::Wrong
+    let is_in_play = !marks.is_empty();
+    let tested = cast.sightings[picture]
+        .iter()
+        .filter(|one| one.kind.is_some());
+    let tested = tested.fold(0, |slots, one| slots | one.slots);
+    // Its own tiles, just where its variables say, are more likely it than the trace lost it.
+    let mark = |kind: usize, slots: u64| match anchors[&kind].by {
+        By::Memory { .. } if slots & tested == 0 => Mark::Stray,
+        _ if is_in_play => Mark::Mistaken,
+        _ => Mark::Stray,
     };
     let seen = record.pictures[picture]
         .objects
@@ -144,6 +162,6 @@ fn mark(record: &Record, cast: &Cast, picture: usize, scene: &Scene) -> Vec<(usi
     let ghosts = entities
         .into_iter()
         .filter(|&(_, _, slots)| slots & known != 0);
-    marks.extend(ghosts.map(|(kind, ..)| (kind, mark)));
+    marks.extend(ghosts.map(|(kind, _, slots)| (kind, mark(kind, slots))));
     marks
 }

@@ -7,6 +7,8 @@ use std::ops::RangeInclusive;
 use bus::Object;
 use hitbox::{Point, Rect};
 
+use super::borrowed::MAX_LAG;
+use super::lives;
 use super::positions::{Placement, Placements, whole_pixels};
 use crate::coordinate::{AXES, Coordinate, along, wrapped};
 use crate::tally::Tally;
@@ -21,30 +23,30 @@ const MIN_MOVES: usize = 6;
 const MIN_PERCENT: usize = 80;
 
 /// An object of one picture: the index of each.
-type Seen = (usize, usize);
+pub(super) type Seen = (usize, usize);
 
 /// A variable, and how far from it on screen an object is.
 #[derive(Clone, Copy)]
-struct Link {
-    address: u16,
+pub(super) struct Link {
+    pub address: u16,
     camera: Option<Coordinate>,
-    offset: i32,
+    pub offset: i32,
+}
+
+impl Link {
+    /// From the variable to the object, whether the variable counts as OAM does or as the screen.
+    pub fn distance(self, axis: usize) -> i32 {
+        (self.offset + HARDWARE_OFFSET[axis])
+            .abs()
+            .min(self.offset.abs())
+    }
 }
 
 /// Gives a position to the objects that have none that the game ever compares.
 pub(super) fn link(record: &Record, placements: &mut Placements) {
-    let labels: BTreeSet<_> = record
-        .branches
-        .iter()
-        .map(|branch| branch.label)
-        .filter(|label| label.is_mixed())
-        .collect();
-    let compared = labels
-        .into_iter()
-        .flat_map(|label| record.labels.variables(label));
     let search = Search {
         record,
-        compared: compared.collect(),
+        compared: record.compared(),
     };
     let cameras = AXES.map(|axis| {
         Tally::from_iter(
@@ -58,16 +60,14 @@ pub(super) fn link(record: &Record, placements: &mut Placements) {
 
     let mut previous = None;
     for slot in 0..Object::SLOTS as u8 {
-        let is_placed = |&(picture, index): &Seen, axis: usize| {
-            let mut bytes = placements[picture][index][axis]
-                .position
-                .into_iter()
-                .flat_map(Coordinate::addresses);
-            bytes.any(|address| search.compared.contains(&address))
-        };
         let seen = search.sightings_of(slot);
-        let loose = AXES
-            .map(|axis| Vec::from_iter(seen.iter().copied().filter(|seen| !is_placed(seen, axis))));
+        let loose = AXES.map(|axis| {
+            Vec::from_iter(
+                seen.iter()
+                    .copied()
+                    .filter(|&seen| !search.is_placed(placements, seen, axis)),
+            )
+        });
         let is_loose = loose.each_ref().map(|loose| 2 * loose.len() > seen.len());
         let mut links = AXES.map(|axis| {
             let is_hero = !is_loose[1 - axis]
@@ -105,30 +105,81 @@ pub(super) fn link(record: &Record, placements: &mut Placements) {
             .into_iter()
             .filter_map(|axis| Some((axis, links[axis]?)))
         {
-            let position = Some(whole_pixels(record, link.address));
-            for &(picture, index) in &loose[axis] {
-                let on_screen = along(search.corner((picture, index)), axis) - link.offset;
-                let pixels = on_screen + scroll(&record.pictures[picture].ram, link.camera);
-                placements[picture][index][axis] = Placement {
-                    position,
-                    camera: link.camera,
-                    pixels,
-                    on_screen,
-                    borrows: false,
-                };
-            }
+            search.place(placements, &loose[axis], axis, link);
         }
     }
+    lives::link(&search, placements);
 }
 
-struct Search<'a> {
+pub(super) struct Search<'a> {
     record: &'a Record,
     /// The variables that are ever weighed against another.
     compared: BTreeSet<u16>,
 }
 
 impl Search<'_> {
-    fn sightings_of(&self, slot: u8) -> Vec<Seen> {
+    /// Whether an object has a position that the game ever compares.
+    pub fn is_placed(&self, placements: &Placements, (picture, index): Seen, axis: usize) -> bool {
+        let position = placements[picture][index][axis].position;
+        let mut bytes = position.into_iter().flat_map(Coordinate::addresses);
+        bytes.any(|address| self.compared.contains(&address))
+    }
+
+    /// Whether it has none along either axis, or has only its own place in OAM along one.
+    pub fn is_adrift(&self, placements: &Placements, seen: Seen) -> bool {
+        let is_loose = |axis| !self.is_placed(placements, seen, axis);
+        let is_in_oam = |axis: usize| {
+            let position = placements[seen.0][seen.1][axis].position;
+            position.is_some_and(|at| self.record.is_in_oam(at.low))
+        };
+        AXES.into_iter().all(is_loose)
+            || AXES
+                .into_iter()
+                .any(|axis| is_loose(axis) && is_in_oam(axis))
+    }
+
+    /// Gives a variable to those of some objects that it tells rightly.
+    pub fn place(&self, placements: &mut Placements, seen: &[Seen], axis: usize, link: Link) {
+        let position = whole_pixels(self.record, link.address);
+        for &(picture, index) in seen {
+            let ram = &self.record.pictures[picture].ram;
+            let on_screen = along(self.corner((picture, index)), axis) - link.offset;
+            let pixels = on_screen + scroll(ram, link.camera);
+            let error = ram
+                .get(link.address)
+                .map(|value| wrapped(pixels - i32::from(value)));
+            if error.is_some_and(|error| error.abs() <= MAX_LAG) {
+                placements[picture][index][axis] = Placement {
+                    camera: link.camera,
+                    on_screen,
+                    ..Placement::at(position, pixels)
+                };
+            }
+        }
+    }
+
+    pub fn has_moved(&self, seen: &[Seen], axis: usize) -> bool {
+        let places = seen.iter().map(|&seen| along(self.corner(seen), axis));
+        BTreeSet::from_iter(places).len() >= MIN_MOVES
+    }
+
+    /// Every variable that stays at one small distance from an object.
+    pub fn near_links(&self, seen: &[Seen], axis: usize) -> Vec<Link> {
+        let middle = seen[seen.len() / 2];
+        let is_near = |&&address: &&u16| {
+            let value = self.record.pictures[middle.0].ram.get(address);
+            value.is_some_and(|value| {
+                NEAR.contains(&wrapped(
+                    along(self.corner(middle), axis) - i32::from(value),
+                ))
+            })
+        };
+        let near = self.compared.iter().filter(is_near);
+        near.filter_map(|&address| self.steady_link(seen, axis, address, None))
+            .collect()
+    }
+
+    pub fn sightings_of(&self, slot: u8) -> Vec<Seen> {
         let pictures = self.record.pictures.iter().enumerate();
         let find = |(number, picture): (usize, &Picture)| {
             Some((
@@ -142,7 +193,7 @@ impl Search<'_> {
         pictures.filter_map(find).collect()
     }
 
-    fn corner(&self, (picture, index): Seen) -> Point {
+    pub fn corner(&self, (picture, index): Seen) -> Point {
         self.record.pictures[picture].objects[index].cell.corner()
     }
 
@@ -190,11 +241,7 @@ impl Search<'_> {
             camera.is_some_and(|camera| camera == whole_pixels(self.record, link.address))
         };
         let links = links.filter(|link| NEAR.contains(&link.offset) || is_camera(link));
-        links.min_by_key(|link| {
-            (link.offset + HARDWARE_OFFSET[axis])
-                .abs()
-                .min(link.offset.abs())
-        })
+        links.min_by_key(|link| link.distance(axis))
     }
 
     /// Two neighbouring variables that hold just where a thing that never moves is.

@@ -10,7 +10,7 @@ use crate::tally::{Tally, grouped, tallies};
 use crate::trace::Record;
 
 /// How far a thing may have moved since it was drawn.
-const MAX_LAG: i32 = 4;
+pub(super) const MAX_LAG: i32 = 4;
 
 /// Takes from each body a coordinate that others have too, if it often fails to follow it.
 pub(super) fn disown(record: &Record, placements: &mut Placements) {

@@ -6,12 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::encounters::Encounter;
+use super::lives::MAX_STEP;
 use super::sightings::{Body, Look, Sighting};
-use crate::coordinate::AXES;
+use crate::coordinate::{AXES, along, wrapped};
 use crate::tally::{Tally, grouped, tallies};
-
-/// A longer move between two pictures is a new thing in the place of an old one.
-const MAX_STEP: i32 = 16;
+use crate::trace::Record;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Kind {
@@ -28,12 +27,14 @@ type Guise = (Body, Look);
 
 /// Sets the kind and origin of each sighting.
 pub(super) fn sort_into_kinds(
+    record: &Record,
     sightings: &mut [Vec<Sighting>],
     encounters: &[Encounter],
 ) -> Vec<Kind> {
     let families = families(sightings, encounters);
     let guise = |sighting: &Sighting| (families.leader(sighting.body), sighting.look);
-    let changes = changes_of_look(sightings, guise);
+    let mut changes = changes_of_look(sightings, guise);
+    changes.extend(fragments(record, sightings, guise));
     let activity = Activity::new(sightings, encounters, guise);
 
     let mut groups = Groups::default();
@@ -73,6 +74,7 @@ pub(super) fn sort_into_kinds(
     let describe =
         |(number, ((family, _), mut sightings)): (usize, (Guise, Vec<&mut Sighting>))| {
             let bodies = sightings.iter().map(|sighting| sighting.body).collect();
+            restore_cameras(&mut sightings);
             settle_rounding(&mut sightings);
             let biases: Tally<_> = sightings.iter().map(|sighting| sighting.bias()).collect();
             let usual_bias = biases.winner().unwrap_or_default();
@@ -87,6 +89,27 @@ pub(super) fn sort_into_kinds(
             }
         };
     kinds.into_iter().enumerate().map(describe).collect()
+}
+
+/// A camera that has just been set from a constant drops out of the terms. The art then says what
+/// it was.
+fn restore_cameras(sightings: &mut [&mut Sighting]) {
+    for axis in AXES {
+        let scrolled = sightings
+            .iter()
+            .filter_map(|one| Some((one.look, (one.placements[axis].camera?, one.bias()[axis]))));
+        let usual = tallies(scrolled);
+        for one in sightings
+            .iter_mut()
+            .filter(|one| one.placements[axis].camera.is_none())
+        {
+            if let Some((camera, bias)) = usual.get(&one.look).and_then(Tally::winner) {
+                let error = wrapped(i32::from(one.bias()[axis]) - i32::from(bias));
+                one.placements[axis].on_screen += error;
+                one.placements[axis].camera = Some(camera);
+            }
+        }
+    }
 }
 
 /// A game may take the camera from a position before or after it drops their fractions. The way
@@ -163,6 +186,36 @@ fn changes_of_look(
         }
     }
     changes
+}
+
+/// Each look that is a later object of another, both ways round. A thing that is half off the
+/// screen shows only that.
+fn fragments(
+    record: &Record,
+    sightings: &[Vec<Sighting>],
+    guise: impl Fn(&Sighting) -> Guise,
+) -> BTreeSet<[Guise; 2]> {
+    const MIN_PICTURES: usize = 4;
+    let (mut firsts, mut laters) = (BTreeSet::new(), Tally::default());
+    for (picture, present) in record.pictures.iter().zip(sightings) {
+        for one in present {
+            let whole = guise(one);
+            let mut pieces = one.objects.iter().map(|&index| {
+                let shown = &picture.objects[index];
+                let bias = AXES.map(|axis| {
+                    (along(shown.cell.corner(), axis) - one.placements[axis].on_screen) as u8
+                });
+                ((whole.0, Look::of(shown)), bias)
+            });
+            firsts.extend(pieces.next());
+            pieces.for_each(|piece| laters.add((piece, whole)));
+        }
+    }
+    let laters = laters.ranking().into_iter();
+    laters
+        .filter(|((piece, _), times)| *times >= MIN_PICTURES && firsts.contains(piece))
+        .flat_map(|(((part, _), whole), _)| [[part, whole], [whole, part]])
+        .collect()
 }
 
 /// In how many pictures each guise was seen, and in how many it had just been tested.

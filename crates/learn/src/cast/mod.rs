@@ -1,9 +1,12 @@
 //! Stage 2: works out from the record who is on screen, and who is tested against whom.
 
+mod aliases;
 mod beside;
 mod borrowed;
 mod encounters;
+mod halves;
 mod kinds;
+mod lives;
 mod parts;
 mod positions;
 mod sightings;
@@ -41,7 +44,9 @@ impl Cast {
             .collect();
         borrowed::disown(record, &mut placements);
         beside::link(record, &mut placements);
-        let parts = parts::join(record, &mut placements);
+        let mut parts = parts::join(record, &mut placements);
+        aliases::resolve(record, &mut placements, &mut parts);
+        halves::join(record, &mut placements, &mut parts);
         let mut sightings: Vec<_> = objects
             .zip(&placements)
             .map(|(objects, placements)| sightings::sightings(objects, placements))
@@ -55,7 +60,7 @@ impl Cast {
             })
             .collect();
         let (branches, mut encounters) = encounters::encounters(record, &sightings, &parts);
-        let kinds = kinds::sort_into_kinds(&mut sightings, &encounters);
+        let kinds = kinds::sort_into_kinds(record, &mut sightings, &encounters);
         encounters.retain_mut(|encounter| {
             let present = &sightings[encounter.picture];
             encounter

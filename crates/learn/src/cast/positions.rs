@@ -23,6 +23,22 @@ pub(crate) struct Placement {
     pub borrows: bool,
 }
 
+impl Placement {
+    /// With no camera.
+    pub fn at(position: Coordinate, pixels: i32) -> Self {
+        Self {
+            position: Some(position),
+            pixels,
+            on_screen: pixels,
+            ..Self::default()
+        }
+    }
+
+    pub fn scroll(self) -> i32 {
+        self.pixels - self.on_screen
+    }
+}
+
 /// For each picture, and each of its objects, along each axis.
 pub(super) type Placements = Vec<Vec<[Placement; 2]>>;
 
@@ -171,10 +187,8 @@ pub(super) fn whole_pixels(record: &Record, address: u16) -> Coordinate {
 fn coordinate(record: &Record, weights: &Weights, address: u16, weight: i16) -> Coordinate {
     let carried_into = high_byte(record, address);
     let whole = Coordinate {
-        low: address,
-        high: None,
-        fraction_bits: 0,
         scale: weight.signum() as i8,
+        ..Coordinate::byte(address)
     };
     if weight.abs() > PIXEL {
         let scale = (weight / PIXEL) as i8;

@@ -10,7 +10,7 @@ use crate::tally::{Tally, grouped};
 use crate::trace::Shown;
 
 /// Objects of one thing may be this far from touching.
-const GAP: i32 = 3;
+pub(super) const GAP: i32 = 3;
 
 /// Where the game keeps the x and y of one thing. Either may be a constant.
 pub(crate) type Body = [Option<Coordinate>; 2];

@@ -4,7 +4,7 @@
 //! test is over. So walls and third parties never see it, and all that can differ afterwards is
 //! the test's verdict.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bus::Registers;
 use sm83::{Condition, Control, Instruction, Register};
@@ -37,6 +37,8 @@ pub(super) struct Path {
 pub(super) struct Aftermath {
     /// The lasting bytes that it changed.
     pub changes: BTreeMap<u16, u8>,
+    /// Those, and the ones that it set to what they already were.
+    pub written: BTreeSet<u16>,
     /// The bytes that the test consulted.
     pub inputs: Vec<u16>,
 }
@@ -47,6 +49,8 @@ pub(super) struct Bench {
     /// The PC and SP of the instructions that followed the traced test. Reaching one ends a test.
     exits: Vec<(u16, u16)>,
     max_steps: usize,
+    /// How many instructions all its sweeps may take.
+    allowance: usize,
 }
 
 /// What has been changed for a run, and what it was before.
@@ -62,7 +66,17 @@ impl Bench {
             copies,
             exits: Vec::new(),
             max_steps: 0,
+            allowance: MAX_STEPS,
         }
+    }
+
+    pub fn limit_to(&mut self, steps: usize) {
+        self.allowance = steps.min(MAX_STEPS);
+    }
+
+    /// How many instructions it has run.
+    pub fn steps(&self) -> usize {
+        self.sandbox.steps
     }
 
     /// Takes the traced test to be so many instructions, and so many after it to be no part of it.
@@ -108,7 +122,7 @@ impl Bench {
 
     /// None once the bench has used up its share of the work.
     pub fn path(&mut self, changes: &Changes) -> Option<Path> {
-        if self.sandbox.steps > MAX_STEPS {
+        if self.steps() >= self.allowance {
             return None;
         }
         let mut path = Path::default();
@@ -138,12 +152,23 @@ impl Bench {
                 || dead_stack.contains(address)
                 || exit.is_some() && temporaries.contains(address))
         });
+        let is_poked = |address: &u16| {
+            let mut holders = self.copies.iter().map(|copy| copy.0);
+            holders.any(|holder| holder == Holder::Memory(*address))
+                || changes.iter().any(|change| change.0 == *address)
+        };
+        let written = originals
+            .keys()
+            .copied()
+            .filter(|at| !is_poked(at))
+            .collect();
         let changes = originals.into_iter().filter_map(|(address, old)| {
             let new = self.sandbox.peek(address);
             (new != old).then_some((address, new))
         });
         Aftermath {
             changes: changes.collect(),
+            written,
             inputs,
         }
     }

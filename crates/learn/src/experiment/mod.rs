@@ -24,10 +24,8 @@ use crate::trace::Record;
 use bench::{Bench, TAIL};
 use replay::Request;
 use staging::Staging;
-use sweep::{Hits, sweep};
+use sweep::{Hits, Sweep};
 
-/// How far from touching two things may be in a hit. Beyond that, one has only seen the other.
-const MARGIN: i32 = 14;
 /// How many branches of an encounter's fringe are taken in, in one attempt after another.
 const FRINGES: [usize; 4] = [0, 1, 2, 6];
 /// Bounds the clones that a thread holds at once.
@@ -54,15 +52,19 @@ pub(crate) fn measure(
 ) -> Result<Vec<Measurement>, Cancelled> {
     let (lab, budget) = (Lab { record, cast }, Budget::of(job.effort));
     let scouts = choice::scouts(cast, budget.scouting);
-    let mut found = lab.measure_all(&job.part(0.0..0.4), &scouts)?;
+    let (mut found, mut steps) = lab.measure_all(&job.part(0.0..0.4), &scouts, budget.steps / 2)?;
     let (mut tried, mut left) = (BTreeSet::from_iter(scouts), budget.covering);
     // A test may be off in many runs, as while the player blinks, so one round may not do.
     for share in [0.4..0.8, 0.8..0.9, 0.9..1.0] {
         let cover = choice::cover(cast, &tried, &found, left);
-        found.extend(lab.measure_all(&job.part(share), &cover)?);
+        let (more, spent) =
+            lab.measure_all(&job.part(share), &cover, budget.steps.saturating_sub(steps))?;
+        found.extend(more);
+        steps += spent;
         left -= cover.len();
         tried.extend(cover);
     }
+    log::debug!("sweeps ran {steps} instructions");
     found.sort_by_key(|measurement| measurement.encounter);
     Ok(found)
 }
@@ -73,7 +75,14 @@ struct Lab<'a> {
 }
 
 impl Lab<'_> {
-    fn measure_all(&self, job: &Job, encounters: &[usize]) -> Result<Vec<Measurement>, Cancelled> {
+    /// Also says how many of `steps` instructions it ran. Each batch has its own share of them,
+    /// so that the order of the threads does not matter.
+    fn measure_all(
+        &self,
+        job: &Job,
+        encounters: &[usize],
+        steps: usize,
+    ) -> Result<(Vec<Measurement>, usize), Cancelled> {
         let batches = grouped(encounters.iter().map(|&index| {
             let start = self.cast.branches[*self.cast.encounters[index].fringe.start()];
             (replay::checkpoint_before(self.record, start.at), index)
@@ -93,25 +102,42 @@ impl Lab<'_> {
             let mut benches =
                 replay::benches(job.play, &self.record.checkpoints[checkpoint], &requests)
                     .into_iter();
-            let mut found = Vec::new();
+            let (mut found, mut spent) = (Vec::new(), 0);
+            let share = steps / encounters.len() * batch.len();
             for &index in batch {
                 let extents = extents(&self.cast.encounters[index]);
                 let benches: Vec<_> = benches.by_ref().take(extents.len()).collect();
-                let mut attempts = extents.into_iter().zip(benches);
-                found.extend(
-                    attempts.find_map(|(extent, bench)| self.attempt(index, extent, bench?)),
-                );
+                let attempts = extents
+                    .into_iter()
+                    .zip(benches)
+                    .filter_map(|(extent, bench)| {
+                        let mut bench = bench?;
+                        bench.limit_to(share.saturating_sub(spent));
+                        let measurement = self.attempt(index, extent, &mut bench);
+                        spent += bench.steps();
+                        measurement
+                    });
+                // A region may seem open only because the branch that closes it was left out.
+                let mut best = None;
+                for measurement in attempts {
+                    if !best.insert(measurement).region.is_open() {
+                        break;
+                    }
+                }
+                found.extend(best);
                 job.report(done.fetch_add(1, Ordering::Relaxed), encounters.len())?;
             }
-            Ok(found)
+            Ok((found, spent))
         };
-        let found: Result<Vec<_>, _> = batches.par_iter().map(measure_batch).collect();
-        Ok(found?.concat())
+        let batches: Result<Vec<_>, _> = batches.par_iter().map(measure_batch).collect();
+        let (found, spent): (Vec<_>, Vec<_>) = batches?.into_iter().unzip();
+        Ok((found.concat(), spent.iter().sum()))
     }
 
     fn requests(&self, index: usize) -> impl Iterator<Item = Request> {
         let encounter = &self.cast.encounters[index];
-        let variables = position_bytes(self.cast, self.cast.pair(encounter));
+        let mut variables = position_bytes(self.cast, self.cast.pair(encounter));
+        variables.extend(self.speeds(encounter));
         extents(encounter)
             .into_iter()
             .map(move |[first, _]| Request {
@@ -120,11 +146,30 @@ impl Lab<'_> {
             })
     }
 
+    /// The speeds that a test adds to the positions, to look ahead. They are 0 in a sweep, since
+    /// a move within the tick is no part of a region.
+    fn speeds(&self, encounter: &Encounter) -> BTreeSet<u16> {
+        let positions = position_bytes(self.cast, self.cast.pair(encounter));
+        let mut speeds = BTreeSet::new();
+        for branch in &self.cast.branches[encounter.fringe.clone()] {
+            let variables = self.record.labels.variables(branch.label);
+            let (moved, others): (Vec<_>, Vec<_>) =
+                variables.partition(|at| positions.contains(at));
+            let is_speed = |&other: &u16| {
+                moved
+                    .iter()
+                    .any(|&at| self.record.speeds.contains(&[at, other]))
+            };
+            speeds.extend(others.into_iter().filter(is_speed));
+        }
+        speeds
+    }
+
     fn attempt(
         &self,
         index: usize,
         [first, last]: [usize; 2],
-        mut bench: Bench,
+        bench: &mut Bench,
     ) -> Option<Measurement> {
         let steps = |from: usize, to: usize| {
             let [from, to] = [from, to].map(|index| self.cast.branches.get(index));
@@ -133,8 +178,9 @@ impl Lab<'_> {
         let until_next = steps(last, last + 1).unwrap_or(TAIL);
         bench.set_extent(steps(first, last)? + 1, until_next.clamp(1, TAIL));
 
-        let pair = self.cast.pair(&self.cast.encounters[index]);
-        let mut hits = self.find_hits(pair, &mut bench)?;
+        let encounter = &self.cast.encounters[index];
+        let pair = self.cast.pair(encounter);
+        let mut hits = self.find_hits(encounter, bench)?;
         let positions = position_bytes(self.cast, pair);
         // A size may have been loaded before the first branch.
         let labels = self.cast.branches[first..=last]
@@ -146,11 +192,17 @@ impl Lab<'_> {
             .inputs
             .into_iter()
             .filter(|at| is_ram(*at) && !positions.contains(at));
+        // Scratch space is of use to a profile only while it keeps its value until the picture.
+        let shown = &self.record.pictures[encounter.picture].ram;
+        let lasts = |&(at, value): &(u16, u8)| {
+            !self.record.scratch.contains(at) || shown.get(at) == Some(value)
+        };
         Some(Measurement {
             encounter: index,
             region: hits.region,
             inputs: inputs
                 .map(|address| (address, bench.peek(address)))
+                .filter(lasts)
                 .collect(),
             tested_at: pair.map(|sighting| {
                 sighting.body.map(|part| {
@@ -160,26 +212,29 @@ impl Lab<'_> {
         })
     }
 
-    fn find_hits(&self, pair: [&Sighting; 2], bench: &mut Bench) -> Option<Hits> {
+    fn find_hits(&self, encounter: &Encounter, bench: &mut Bench) -> Option<Hits> {
+        let pair = self.cast.pair(encounter);
         let [a, b] = pair.map(|sighting| sighting.offsets_of(sighting.cells));
-        let window = overlapping(a, b).grown(MARGIN);
-        let in_place = Staging::new(self.cast, pair, bench);
-        let mut sweep = |staging: &Staging, mover| {
-            sweep(
+        let in_place = Staging::new(self.cast, pair, self.speeds(encounter), bench);
+        let mut sweep = |staging: &Staging, movers| {
+            let mut sweep = Sweep {
                 bench,
-                window,
-                |offset| staging.changes(mover, offset),
-                &self.record.scratch,
-            )
+                stage: |offset| staging.changes(movers, offset),
+                scratch: &self.record.scratch,
+            };
+            sweep.hits(overlapping(a, b))
         };
+        if encounter.is_crossed {
+            return sweep(&in_place, [0, 1]).or_else(|| sweep(&in_place, [1, 0]));
+        }
         // A test of two positions is the same wherever the two are. One with a constant is not.
         let [here, there] =
             [Point::new(0, 0), Point::new(-5, -3)].map(|step| in_place.in_the_open(step));
-        let anywhere = sweep(&here, 1)
-            .filter(|hits| sweep(&there, 1).is_some_and(|again| again.region == hits.region));
+        let anywhere = sweep(&here, [1; 2])
+            .filter(|hits| sweep(&there, [1; 2]).is_some_and(|again| again.region == hits.region));
         anywhere
-            .or_else(|| sweep(&in_place, 1))
-            .or_else(|| sweep(&in_place, 0))
+            .or_else(|| sweep(&in_place, [1; 2]))
+            .or_else(|| sweep(&in_place, [0; 2]))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Where to put two bodies so that one is at a given offset from the other.
 
+use std::collections::BTreeSet;
+
 use hitbox::Point;
 
 use super::bench::{Bench, Changes};
@@ -17,11 +19,13 @@ pub(super) struct Staging {
     offset: [i32; 2],
     /// A coordinate of one of the two, another that goes with it, and how far apart they are.
     parts: Vec<(Coordinate, Coordinate, i32)>,
+    /// The variables that are held at 0.
+    speeds: BTreeSet<u16>,
 }
 
 impl Staging {
     /// Leaves the two where the game has them.
-    pub fn new(cast: &Cast, pair: [&Sighting; 2], bench: &Bench) -> Self {
+    pub fn new(cast: &Cast, pair: [&Sighting; 2], speeds: BTreeSet<u16>, bench: &Bench) -> Self {
         let bodies = pair.map(|sighting| {
             sighting.body.map(|coordinate| {
                 let coordinate = coordinate?;
@@ -35,7 +39,7 @@ impl Staging {
                 along(pair[side].origin, axis) + wrapped(pixels[side] - placements[side].pixels)
             });
             // Things that were drawn at different times may have been drawn with different scrolls.
-            let [scroll_a, scroll_b] = placements.map(|placed| placed.pixels - placed.on_screen);
+            let [scroll_a, scroll_b] = placements.map(|placed| placed.scroll());
             let shares_camera = placements[0].camera == placements[1].camera;
             b - a
                 + if shares_camera {
@@ -58,6 +62,7 @@ impl Staging {
             bodies,
             offset,
             parts: parts.collect(),
+            speeds,
         }
     }
 
@@ -66,9 +71,8 @@ impl Staging {
         let mut bodies = self.bodies;
         for axis in AXES {
             if let [Some((a, pixels)), Some(_)] = self.bodies.map(|body| body[axis]) {
-                let is_one_byte = a.high.is_none() || a.fraction_bits == 8;
                 let open = OPEN_GROUND * i32::from(a.scale.signum());
-                let target = if is_one_byte || pixels.abs() < OPEN_GROUND {
+                let target = if !a.is_wide() || pixels.abs() < OPEN_GROUND {
                     open
                 } else {
                     pixels
@@ -84,10 +88,11 @@ impl Staging {
         }
     }
 
-    /// The variables that give an offset, by moving the `mover`th of the two where it can move.
-    pub fn changes(&self, mover: usize, offset: Point) -> Changes {
-        let mut changes = Changes::new();
-        for axis in AXES {
+    /// The variables that give an offset, by moving along each axis the one of the two that
+    /// `movers` names, if it can move.
+    pub fn changes(&self, movers: [usize; 2], offset: Point) -> Changes {
+        let mut changes = Changes::from_iter(self.speeds.iter().map(|&speed| (speed, 0)));
+        for (axis, mover) in AXES.into_iter().zip(movers) {
             let mover = if self.bodies[mover][axis].is_some() {
                 mover
             } else {

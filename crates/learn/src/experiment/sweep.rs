@@ -7,13 +7,19 @@ use hitbox::{Point, Rect};
 
 use super::bench::{Aftermath, Bench, Changes, Path};
 use crate::flow::Scratch;
-use crate::region::Region;
+use crate::region::{Region, Side};
 
 /// The side of the largest cell whose corners may speak for it. Sums wrap within larger ones.
 const COARSEST: i32 = 32;
 /// A test that needs more runs than this is no matter of boxes.
 const MAX_RUNS: usize = 2500;
 const MAX_PATHS: usize = 160;
+/// How far from touching two things may be in a hit. Beyond that, one has only seen the other.
+const MARGIN: i32 = 14;
+/// How much further a region that reaches one side of the rim is followed.
+const PURSUIT: i32 = 40;
+/// How far from where the art touches the other three edges of such a region may be.
+const SNUG: i32 = 8;
 
 pub(super) struct Hits {
     pub region: Region,
@@ -21,42 +27,88 @@ pub(super) struct Hits {
     pub inputs: BTreeSet<u16>,
 }
 
-/// The offsets within `window` at which the game changes something that it changes nowhere on the
-/// window's rim. So a chase, or a range of sight, is no hit.
-pub(super) fn sweep(
-    bench: &mut Bench,
-    window: Rect,
-    changes: impl Fn(Point) -> Changes,
-    scratch: &Scratch,
-) -> Option<Hits> {
-    let mut map = Map {
-        run: |offset| bench.path(&changes(offset)),
-        paths: HashMap::default(),
-        cells: BTreeMap::new(),
-    };
-    map.divide(window)?;
-    let inside = window.grown(-1);
-    let is_on_rim = |cells: &[Rect]| cells.iter().any(|&cell| inside.union(cell) != inside);
-    let cells = map.cells;
-    if cells.len() > MAX_PATHS || cells.values().all(|cells| is_on_rim(cells)) {
-        return None;
+pub(super) struct Sweep<'a, Stage> {
+    pub bench: &'a mut Bench,
+    /// The variables that give an offset.
+    pub stage: Stage,
+    pub scratch: &'a Scratch,
+}
+
+impl<Stage: Fn(Point) -> Changes> Sweep<'_, Stage> {
+    /// The offsets at which the game changes something that it changes nowhere on a rim around
+    /// `touching`. So a chase, or a range of sight, is no hit. One side of the rim may be left
+    /// out, for a paddle that returns any ball beyond it.
+    pub fn hits(&mut self, touching: Rect) -> Option<Hits> {
+        let window = touching.grown(MARGIN);
+        let outcomes = self.outcomes(window)?;
+        hits_within(&outcomes, window.grown(-1)).or_else(|| {
+            let is_snug = |&side: &Side| {
+                let hits = hits_within(&outcomes, side.pushed(window.grown(-1), 1));
+                let bounds = hits.and_then(|hits| hits.region.bounds());
+                bounds.is_some_and(|bounds| {
+                    let mut others = Side::ALL.into_iter().filter(|&other| other != side);
+                    others.all(|other| (other.of(bounds) - other.of(touching)).abs() <= SNUG)
+                })
+            };
+            self.pursue(window, Side::ALL.into_iter().find(is_snug)?)
+        })
     }
 
-    let mut follow =
-        |cells: Vec<Rect>| (bench.aftermath(&changes(cells[0].corner()), scratch), cells);
-    let (rim, within): (Vec<_>, Vec<_>) = cells
-        .into_values()
-        .map(&mut follow)
-        .partition(|(_, cells)| is_on_rim(cells));
+    fn pursue(&mut self, window: Rect, side: Side) -> Option<Hits> {
+        let window = side.pushed(window, PURSUIT);
+        let outcomes = self.outcomes(window)?;
+        let hits = hits_within(&outcomes, side.pushed(window.grown(-1), 1))?;
+        Some(Hits {
+            region: hits.region.continued(side, window),
+            ..hits
+        })
+    }
+
+    /// None if no way through the code keeps off three sides of the rim.
+    fn outcomes(&mut self, window: Rect) -> Option<Vec<Outcome>> {
+        let mut map = Map {
+            run: |offset| self.bench.path(&(self.stage)(offset)),
+            paths: HashMap::default(),
+            cells: BTreeMap::new(),
+        };
+        map.divide(window)?;
+        let is_enclosed = |cells: &Vec<Rect>| {
+            let is_reached =
+                |side: &&Side| cells.iter().any(|&cell| side.of(cell) == side.of(window));
+            Side::ALL.iter().filter(is_reached).count() <= 1
+        };
+        let cells = map.cells;
+        if cells.len() > MAX_PATHS || !cells.values().any(is_enclosed) {
+            return None;
+        }
+        let follow = |cells: Vec<Rect>| {
+            let changes = (self.stage)(cells[0].corner());
+            (self.bench.aftermath(&changes, self.scratch), cells)
+        };
+        Some(cells.into_values().map(follow).collect())
+    }
+}
+
+/// What one way through the code does, and the offsets that take it.
+type Outcome = (Aftermath, Vec<Rect>);
+
+fn hits_within(outcomes: &[Outcome], inside: Rect) -> Option<Hits> {
+    let (rim, within): (Vec<_>, Vec<_>) = outcomes
+        .iter()
+        .partition(|(_, cells)| cells.iter().any(|&cell| inside.union(cell) != inside));
     let miss = &rim.first()?.0;
     let unsettled: BTreeSet<u16> = rim
         .iter()
         .flat_map(|(other, _)| differences(miss, other))
         .collect();
-    let is_hit = |(aftermath, _): &&(Aftermath, _)| {
-        differences(miss, aftermath).any(|at| !unsettled.contains(&at))
-    };
-    let hits = within.iter().filter(is_hit);
+    let effects = |aftermath| differences(miss, aftermath).filter(|at| !unsettled.contains(at));
+    // A bounce to the left changes nothing in a ball that was going left, and is a hit all the same.
+    let mut signs =
+        BTreeSet::from_iter(within.iter().flat_map(|(aftermath, _)| effects(aftermath)));
+    signs.retain(|at| rim.iter().all(|(other, _)| !other.written.contains(at)));
+    let hits = within.iter().filter(|(aftermath, _)| {
+        effects(aftermath).next().is_some() || !signs.is_disjoint(&aftermath.written)
+    });
     let region = Region::from_rects(hits.clone().flat_map(|(_, cells)| cells).copied());
     let inputs = hits
         .flat_map(|(aftermath, _)| &aftermath.inputs)

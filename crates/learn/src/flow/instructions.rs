@@ -110,6 +110,10 @@ impl Execution<'_> {
                 let was_computed = graph.variable(byte.node).is_none();
                 let node = memory.store(graph, address, byte, self.machine.dots());
                 self.updated = graph.variable(byte.node).filter(|_| was_computed);
+                if let Some(variable) = self.updated {
+                    let sources = graph.label_of_flag(byte.node);
+                    *self.flow.updates.entry((variable, sources)).or_default() += 1;
+                }
                 return node;
             }
         }

@@ -60,6 +60,9 @@ struct Cell {
     is_busy: bool,
     /// Whether its present value has been read as a carried one.
     was_carried: bool,
+    /// Whether the hardware has taken its present value, and whether the game has read it.
+    was_shown: bool,
+    was_read: bool,
     times_refreshed: u16,
     times_carried: u16,
 }
@@ -130,10 +133,10 @@ impl Memory {
         )
     }
 
-    /// Makes a variable of a byte, unless it has turned out to be scratch space.
+    /// Makes a variable of a byte, unless it has turned out to be scratch space or only an output.
     pub fn pin(&mut self, address: u16) {
         let cell = &mut self.cells[index(address)];
-        if !cell.is_busy {
+        if !cell.is_busy && !cell.is_output() {
             cell.promote(Standing::Proven);
         }
     }
@@ -175,6 +178,7 @@ impl Memory {
         if is_followed(address) {
             let cell = &mut self.cells[index(address)];
             cell.times_carried = cell.times_carried.saturating_add(1);
+            cell.was_shown = true;
         }
     }
 
@@ -185,6 +189,7 @@ impl Memory {
         }
         let cell = &mut self.cells[index(address)];
         let age = now - cell.stored_at;
+        cell.was_read = true;
         let is_newly_carried = age >= CARRIED && cell.note_carried();
         if age >= AT_REST {
             cell.promote(Standing::Rested);
@@ -210,13 +215,14 @@ impl Memory {
             return byte.node;
         }
         let cell = &mut self.cells[index(address)];
+        let was_output = cell.is_output();
         let has_lasted = cell.refresh(now);
         let label = graph.label_of_byte(byte.node);
         let is_update = graph.labels.contains(label, address);
         if is_update && has_lasted {
             cell.promote(Standing::Proven);
         } else if !is_update {
-            cell.note_unrelated_value(label);
+            cell.note_unrelated_value(label, was_output);
         }
         if !cell.is_busy {
             graph.note_home(byte.node, address);
@@ -239,14 +245,19 @@ impl Cell {
         self.standing != Standing::None
     }
 
+    fn is_output(&self) -> bool {
+        self.was_shown && !self.was_read
+    }
+
     fn promote(&mut self, standing: Standing) {
         (self.standing, self.strikes) = (self.standing.max(standing), 0);
     }
 
     #[inline]
-    fn note_unrelated_value(&mut self, label: Label) {
+    fn note_unrelated_value(&mut self, label: Label, was_output: bool) {
         let is_strike = match self.standing {
             Standing::None => false,
+            _ if was_output && label != Label::NONE => true,
             Standing::Rested => label != Label::NONE || self.brief_values > 0,
             Standing::Proven => self.brief_values > MAX_BRIEF_VALUES,
         };
@@ -269,7 +280,8 @@ impl Cell {
             self.lasting_values = 0;
             self.brief_values = self.brief_values.saturating_add(1);
         }
-        (self.stored_at, self.was_carried) = (now, false);
+        self.stored_at = now;
+        (self.was_carried, self.was_shown, self.was_read) = (false, false, false);
         has_lasted
     }
 

@@ -43,6 +43,8 @@ pub(crate) struct Flow {
     carry: NodeId,
     /// How often a carry went from one variable into another, as from a low byte to its high one.
     pub carries: HashMap<[u16; 2], u32>,
+    /// How often a variable was updated from a set of variables.
+    pub updates: HashMap<(u16, Label), u32>,
 }
 
 impl Flow {
@@ -54,6 +56,7 @@ impl Flow {
             zero: NodeId::CONSTANT,
             carry: NodeId::CONSTANT,
             carries: HashMap::default(),
+            updates: HashMap::default(),
         }
     }
 

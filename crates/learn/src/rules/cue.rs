@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::cast::{Body, Cast, Look, start_of};
 use crate::experiment::Measurement;
+use crate::tally::Tally;
 
 /// How far from a position the other fields of its array are looked for.
 const FARTHEST_FIELD: u16 = 512;
@@ -47,9 +48,9 @@ impl Cue {
         Some(State::Byte(trial.inputs[index].1))
     }
 
-    /// The look of one side, and each byte that the test consulted and that may be that side's.
+    /// The look of one side, and each byte that the test mostly consulted and that may be that side's.
     pub fn candidates(cast: &Cast, trials: &[&Measurement], side: usize) -> BTreeSet<Self> {
-        let mut cues = BTreeSet::from([Self::Look]);
+        let mut cues = Tally::default();
         for trial in trials {
             let encounter = &cast.encounters[trial.encounter];
             let starts = cast.pair(encounter).map(|sighting| start_of(sighting.body));
@@ -57,14 +58,19 @@ impl Cue {
             for &(address, _) in &trial.inputs {
                 let distances = starts.map(|start| start.abs_diff(address));
                 if is_alone && distances[side] <= distances[1 - side] {
-                    cues.insert(Self::Shared(address));
+                    cues.add(Self::Shared(address));
                 } else if !is_alone && distances[side] <= FARTHEST_FIELD {
-                    cues.insert(Self::Field(
+                    cues.add(Self::Field(
                         address.wrapping_sub(starts[side]).cast_signed(),
                     ));
                 }
             }
         }
-        cues
+        // A profile reads the byte in every picture, so it must tell the other runs apart too.
+        let usual = cues
+            .ranking()
+            .into_iter()
+            .filter(|&(_, times)| 4 * times > 3 * trials.len());
+        usual.map(|(cue, _)| cue).chain([Self::Look]).collect()
     }
 }

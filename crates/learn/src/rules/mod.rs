@@ -118,7 +118,12 @@ fn account_of_pair<'a>(
         let both = [&trials[..], &more].concat();
         let is_agreed = |joint: &Account| {
             let gain = joint.trials.len().saturating_sub(account.trials.len());
-            gain * 4 > theirs.trials.len() * 3
+            // A byte that only one of two tests reads tells which test it was, and no pose.
+            let is_known = |side: usize| {
+                [None, Some(Cue::Look), account.cues[side], theirs.cues[side]]
+                    .contains(&joint.cues[side])
+            };
+            gain * 4 > theirs.trials.len() * 3 && is_known(0) && is_known(1)
         };
         if let Some(joint) = Account::best(cast, &both, settled).filter(is_agreed) {
             (trials, account) = (both, joint);

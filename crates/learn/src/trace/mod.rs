@@ -5,6 +5,8 @@ mod calls;
 mod record;
 mod terms;
 
+use std::collections::BTreeSet;
+
 use bus::{AddressSet, CONTINUE, DrawnObject, Machine, Object, Probe};
 use foldhash::HashMap;
 use hitbox::Rect;
@@ -18,6 +20,7 @@ use crate::Cancelled;
 use crate::budget::Budget;
 use crate::flow::{Flow, Label, NodeId, Variables, next_instruction};
 use crate::job::Job;
+use crate::tally::grouped;
 use calls::Calls;
 
 const OAM: u16 = 0xFE00;
@@ -43,10 +46,7 @@ fn trace_knowing(job: &Job, variables: &Variables) -> Result<Record, Cancelled> 
     let mut tracer = Tracer::new(&machine, variables);
     let mut checkpoints = Vec::new();
     for stretch in stretches {
-        while job.play.frame_of(&machine) < stretch.start {
-            job.report(job.play.frame_of(&machine), job.play.frames())?;
-            job.play.run_frame(&mut machine, &mut ());
-        }
+        job.advance(&mut machine, stretch.start)?;
         tracer.flow.memory.forget_values(machine.dots());
         for frame in stretch.clone() {
             job.report(frame, job.play.frames())?;
@@ -83,6 +83,8 @@ struct Tracer {
     /// The same for the picture that is being drawn.
     commit: (u64, Snapshot),
     oam_copy_page: Option<u8>,
+    /// Whether the last DMA was from another page than the one before, as for a split screen.
+    has_changed_page: bool,
     pictures: Vec<Picture>,
 }
 
@@ -103,15 +105,17 @@ impl Tracer {
             dma: None,
             commit: Default::default(),
             oam_copy_page: None,
+            has_changed_page: false,
             pictures: Vec::new(),
         }
     }
 
     fn finish(self, checkpoints: Vec<Checkpoint>) -> Record {
-        let mut carries: Vec<_> = self.flow.carries.into_iter().collect();
+        let mut carries = Vec::from_iter(self.flow.carries.clone());
         carries.sort_unstable();
         Record {
             pictures: self.pictures,
+            speeds: speeds(&self.flow),
             branches: self.branches,
             sites: self.sites,
             labels: self.flow.graph.labels,
@@ -148,6 +152,48 @@ impl Tracer {
         });
     }
 
+    /// Brings the terms of each slot up to date with OAM.
+    fn analyse_oam(&mut self) {
+        for (slot, axes) in self.oam.iter_mut().enumerate() {
+            for (known, offset) in axes.iter_mut().zip(position_offsets(slot)) {
+                let node = self.flow.memory.peek(OAM + offset);
+                if known.0 != node {
+                    *known = (node, terms::analyse(&mut self.flow, node));
+                    for term in known.1.iter().filter(|term| term.weight != 0) {
+                        self.placers.insert(term.address);
+                    }
+                }
+            }
+        }
+    }
+
+    /// A game that runs late, or shows a status bar first, does its DMA while the picture is being
+    /// drawn. The objects that OAM has at the end are then that DMA's.
+    fn take_in_late_dma(&mut self, machine: &Machine, objects: &mut [Shown]) {
+        let Some((dma_at, ram)) = self.dma.clone() else {
+            return;
+        };
+        self.analyse_oam();
+        let mut late = 0;
+        for shown in &mut *objects {
+            let place = position_offsets(shown.slot.into()).map(|at| machine.peek(OAM + at));
+            if place == [shown.object.x, shown.object.y] {
+                shown.terms = self.terms_of(shown.slot);
+                late += 1;
+            }
+        }
+        if 2 * late > objects.len() {
+            self.commit.0 = dma_at;
+            if !self.has_changed_page {
+                self.commit.1 = ram;
+            }
+        }
+    }
+
+    fn terms_of(&self, slot: u8) -> [Terms; 2] {
+        self.oam[usize::from(slot)].clone().map(|(_, terms)| terms)
+    }
+
     fn show(&self, drawn: &DrawnObject) -> Shown {
         let cell = Rect::of_object(drawn);
         let rows = (0..).zip(drawn.opaque).filter(|&(_, row)| row != 0);
@@ -160,11 +206,28 @@ impl Tracer {
             object: drawn.object,
             cell,
             ink: Rect::around(ink),
-            terms: self.oam[usize::from(drawn.slot)]
-                .clone()
-                .map(|(_, terms)| terms),
+            terms: self.terms_of(drawn.slot),
         }
     }
+}
+
+/// Each variable with each other that has a part in a good share of its updates.
+fn speeds(flow: &Flow) -> BTreeSet<[u16; 2]> {
+    let updates = flow.updates.iter();
+    let updates = grouped(updates.map(|(&(variable, label), &times)| (variable, (label, times))));
+    let mut speeds = BTreeSet::new();
+    for (variable, updates) in updates {
+        let total: u32 = updates.iter().map(|update| update.1).sum();
+        for (label, _) in updates.into_iter().filter(|update| update.1 > total / 4) {
+            let others = flow
+                .graph
+                .labels
+                .variables(label)
+                .filter(|&it| it != variable);
+            speeds.extend(others.map(|other| [variable, other]));
+        }
+    }
+    speeds
 }
 
 /// Where in OAM a slot's x and y are.
@@ -212,7 +275,8 @@ impl Probe for Tracer {
     }
 
     fn oam_dma_started(&mut self, machine: &Machine) {
-        self.oam_copy_page = Some(machine.peek(DMA));
+        let page = Some(machine.peek(DMA));
+        self.has_changed_page = std::mem::replace(&mut self.oam_copy_page, page) != page;
         let source = u16::from(machine.peek(DMA)) << 8;
         let memory = &mut self.flow.memory;
         for offset in 0..Object::SLOTS as u16 * 4 {
@@ -226,24 +290,15 @@ impl Probe for Tracer {
     fn picture_started(&mut self, machine: &Machine) {
         let now = || (machine.dots(), Snapshot::take(machine));
         self.commit = self.dma.take().unwrap_or_else(now);
-        for (slot, axes) in self.oam.iter_mut().enumerate() {
-            for (known, offset) in axes.iter_mut().zip(position_offsets(slot)) {
-                let node = self.flow.memory.peek(OAM + offset);
-                if known.0 != node {
-                    *known = (node, terms::analyse(&mut self.flow, node));
-                    for term in known.1.iter().filter(|term| term.weight != 0) {
-                        self.placers.insert(term.address);
-                    }
-                }
-            }
-        }
+        self.analyse_oam();
     }
 
     fn picture_finished(&mut self, machine: &Machine) -> bus::Flow {
         let drawn = machine.picture().objects().iter();
         let mut objects: Vec<Shown> = drawn.map(|drawn| self.show(drawn)).collect();
         objects.retain(|shown| shown.cell.overlaps(Rect::SCREEN));
-        objects.sort_by_key(|shown| shown.slot);
+        self.take_in_late_dma(machine, &mut objects);
+        objects.sort_by_key(|shown| (shown.slot, shown.cell.lines_from_middle()));
         objects.dedup_by_key(|shown| shown.slot);
         self.pictures.push(Picture {
             shown_at: machine.dots(),

@@ -1,5 +1,7 @@
 //! What is kept of the traced play.
 
+use std::collections::BTreeSet;
+
 use bus::{DOTS_PER_FRAME, Machine, Object};
 use hitbox::Rect;
 use symbols::Place;
@@ -15,6 +17,8 @@ pub(crate) struct Record {
     pub labels: Labels,
     /// A low byte and its high byte, and how often a carry went from one to the other.
     pub carries: Vec<([u16; 2], u32)>,
+    /// A variable, and another that is often added to it.
+    pub speeds: BTreeSet<[u16; 2]>,
     pub scratch: Scratch,
     /// Where the last DMA copied from.
     pub oam_copy_page: Option<u8>,
@@ -27,6 +31,14 @@ impl Record {
         let [page, offset] = address.to_be_bytes();
         (page == 0xFE || Some(page) == self.oam_copy_page)
             && usize::from(offset) < 4 * Object::SLOTS
+    }
+
+    /// The variables that are ever weighed against another.
+    pub fn compared(&self) -> BTreeSet<u16> {
+        let labels = self.branches.iter().map(|branch| branch.label);
+        let mixed = BTreeSet::from_iter(labels.filter(|label| label.is_mixed()));
+        let variables = |label| self.labels.variables(label);
+        mixed.into_iter().flat_map(variables).collect()
     }
 
     /// The picture that was finished in the frame that ends at `now`, if that was traced.
@@ -45,7 +57,7 @@ pub(crate) struct Picture {
     pub shown_at: u64,
     /// When its objects went into OAM.
     pub committed_at: u64,
-    /// RAM at that time.
+    /// RAM as a profile samples it: at that time, or on a split screen at its first DMA.
     pub ram: Snapshot,
     /// Its objects that are on screen, by slot.
     pub objects: Vec<Shown>,

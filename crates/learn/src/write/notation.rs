@@ -113,10 +113,11 @@ impl<'a> Addresses<'a> {
             scale,
         } = coordinate;
         let mut keys = vec![format!("at = {}", self.address(low))];
-        keys.extend(high.map(|high| match high.wrapping_sub(low) {
-            1 => "type = \"u16\"".into(),
-            _ => format!("high = {}", self.address(high)),
-        }));
+        // What leaves by the left or the top has a negative position.
+        let width = if coordinate.is_wide() { "i16" } else { "u16" };
+        keys.extend(high.map(|_| format!("type = \"{width}\"")));
+        let apart = high.filter(|high| high.wrapping_sub(low) != 1);
+        keys.extend(apart.map(|high| format!("high = {}", self.address(high))));
         keys.extend((fraction_bits != 0).then(|| format!("fraction_bits = {fraction_bits}")));
         keys.extend((scale != 1).then(|| format!("scale = {scale}")));
         match keys.len() {

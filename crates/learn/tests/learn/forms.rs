@@ -12,6 +12,8 @@ use crate::support::{Game, Offsets, offsets, region};
 
 const LEARNED_FRAMES: usize = 400;
 const JUDGED_FRAMES: usize = 300;
+/// Where a region that is open on one side ends.
+const HORIZON: i32 = 168;
 
 /// The tiles of two objects, and the region of the second against the first.
 type Truth = ([u8; 2], Offsets);
@@ -20,7 +22,7 @@ pub fn cases() -> Vec<Trial> {
     let rect = |[x1, x2]: [i32; 2], [y1, y2]: [i32; 2]| Rect::new(x1, y1, x2, y2);
     let diamond = (0..=3).map(|x| rect([-x, x], [x - 3, 3 - x]));
     let tilted = [rect([-15, 7], [-7, 3]), rect([-7, 15], [-3, 7])];
-    let forms: [(&str, Vec<Truth>); 8] = [
+    let forms: [(&str, Vec<Truth>); _] = [
         (
             "inline.c",
             vec![([2, 4], offsets([rect([-9, 10], [-3, 7])]))],
@@ -51,6 +53,34 @@ pub fn cases() -> Vec<Trial> {
         (
             "parts.c",
             vec![([2, 4], offsets([rect([-13, 14], [-7, 4])]))],
+        ),
+        (
+            "open.c",
+            vec![([2, 4], offsets([rect([-11, 13], [-7, HORIZON])]))],
+        ),
+        (
+            "runner.c",
+            vec![([2, 4], offsets([rect([-12, 11], [-HORIZON, 5])]))],
+        ),
+        (
+            "halves.c",
+            vec![([2, 4], offsets([rect([-13, 12], [-5, 14])]))],
+        ),
+        (
+            "clipped.c",
+            vec![([2, 5], offsets([rect([-3, 20], [-5, 6])]))],
+        ),
+        (
+            "ahead.c",
+            vec![([2, 4], offsets([rect([-11, 12], [-5, 6])]))],
+        ),
+        (
+            "dealt.c",
+            vec![([2, 4], offsets([rect([-5, 12], [-5, 6])]))],
+        ),
+        (
+            "riding.c",
+            vec![([2, 4], offsets([rect([-11, 12], [-5, 6])]))],
         ),
         ("edges.s", vec![([0, 0], offsets([rect([-3, 3], [-3, 3])]))]),
     ];
