@@ -129,6 +129,9 @@ pub(crate) struct Map {
     pub high_first: bool,
     #[serde(default)]
     pub origin: Vec<Amount>,
+    /// Roughly how far the background has scrolled, for a map that moves with it.
+    #[serde(default)]
+    pub scroll: Vec<Amount>,
     #[serde(default)]
     pub wrap: bool,
     /// A table that gives each cell's byte its meaning. Only its address and bank count.

@@ -172,6 +172,7 @@ impl Walk<'_> {
         self.of(Owner::Game).value(&key.field("at"), &mut map.at);
         self.values(key.field("flags"), map.flags.as_mut_slice());
         self.amounts(key.field("origin"), &mut map.origin);
+        self.amounts(key.field("scroll"), &mut map.scroll);
         for (name, amount) in [
             ("bank", map.bank.as_mut_slice()),
             ("columns", std::slice::from_mut(&mut map.columns)),

@@ -205,6 +205,24 @@ fn a_map_in_any_layout_covers_the_pixels_of_its_cells() {
 }
 
 #[test]
+fn a_map_may_scroll_with_the_background_over_several_laps() {
+    let mut rig = level(
+        "solid",
+        "map = 'm'\n[maps.m]\nat = 0xC200\ncolumns = 100\nrows = 1
+         scroll = [{ at = 0xC100, type = 'u16' }, 0]",
+    );
+    rig.set(0xC200, &[0; 100]);
+    rig.set(0xC200 + 70, &[1]);
+    rig.set(0xFF43, &[(520 % 256) as u8]);
+    for rough in [420u16, 520, 620] {
+        rig.set(0xC100, &rough.to_le_bytes());
+        assert_eq!(zones(&mut rig), [[40, 0, 47, 7]], "{rough}");
+    }
+    rig.set(0xC100, &264u16.to_le_bytes());
+    assert!(zones(&mut rig).is_empty());
+}
+
+#[test]
 fn neighbouring_tiles_are_merged_and_solid_ones_are_not_one_way_too() {
     let mut rig = level(
         "solid",

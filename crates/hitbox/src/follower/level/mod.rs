@@ -110,12 +110,13 @@ impl Surveyor {
                     .add_tiles(level.machine, band, |tile| tiles.contains(tile));
             }
         } else if let Some(name) = &zone.map {
-            let camera = if zone.camera == Some(false) {
-                Some(Point::default())
-            } else {
-                level.camera()
-            };
             let map = &level.binding.document().maps[name];
+            let camera = match &map.scroll[..] {
+                [x, y] => (x.read(level.sample, 0).zip(y.read(level.sample, 0)))
+                    .and_then(|(x, y)| self.view.scroll_near(Point::new(x, y))),
+                _ if zone.camera == Some(false) => Some(Point::default()),
+                _ => level.camera(),
+            };
             if let Some(grid) = camera.and_then(|camera| Grid::new(map, level.sample, camera)) {
                 let test = zone.cells.as_ref();
                 let belongs = |cell| test.map_or(cell != 0, |test| test.accepts(cell));

@@ -75,6 +75,14 @@ impl View {
         Rect::around(open().filter(is_level).map(|band| band.area))
     }
 
+    /// How far the level has scrolled, of which the registers hold only the low bytes.
+    pub fn scroll_near(&self, rough: Point) -> Option<Point> {
+        let main = self.level_bands().max_by_key(|band| band.area.height())?;
+        let near = |low: u8, rough: i32| rough + i32::from(low.wrapping_sub(rough as u8) as i8);
+        let LineScroll { x, y, .. } = main.scroll;
+        Some(Point::new(near(x, rough.x), near(y, rough.y)))
+    }
+
     /// The bands, cut down to the level.
     pub fn level_bands(&self) -> impl Iterator<Item = Band> {
         self.bands.iter().filter_map(|band| {

@@ -57,6 +57,12 @@ fn map(key: &Key, map: &Map) -> Checked {
         "origin",
         "this is no position",
         "write it like `origin = [0, 16]`",
+    )?;
+    need(
+        matches!(map.scroll.len(), 0 | 2),
+        "scroll",
+        "this is no position",
+        "write it like `scroll = [128, 128]`",
     )
 }
 
