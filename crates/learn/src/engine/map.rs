@@ -6,7 +6,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bus::Machine;
 use symbols::Place;
 
 use super::drawing::Drawing;
@@ -42,21 +41,6 @@ pub(super) struct Map {
     pub bank: Option<u16>,
     /// Tables in RAM that a cell's byte is looked up in, in order of address.
     pub tables: Vec<u16>,
-    /// The instructions that read a cell.
-    pub loads: BTreeSet<Place>,
-}
-
-impl Map {
-    /// The bytes of a map with a 16-bit width and height, as it is on this console.
-    pub fn cells(&self, machine: &Machine) -> impl Iterator<Item = u8> {
-        const BANK_SIZE: u16 = 0x4000;
-        let Layout { pointer, width } = self.layout;
-        let bank = self.bank.map(|bank| machine.peek(bank).into());
-        let first = Place::new(bank, peek_word(machine, pointer));
-        let size =
-            peek_word(machine, width).saturating_mul(peek_word(machine, width.wrapping_add(2)));
-        (0..size.min(BANK_SIZE)).map(move |index| first.offset(index as i16).peek(machine))
-    }
 }
 
 #[derive(Default)]
@@ -110,7 +94,6 @@ impl Search {
             Some(Map {
                 layout,
                 bank: suspect.bank?,
-                loads: suspect.loads.keys().copied().collect(),
                 tables: suspect.tables.iter().copied().collect(),
             })
         })

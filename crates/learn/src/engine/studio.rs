@@ -122,9 +122,8 @@ pub(super) fn describe(survey: &Survey) -> Option<Draft> {
             "projectiles, as none was tested in this play",
         ),
     }
-    match survey.map.finish() {
-        Some(map) => add_level(&mut draft, &map),
-        None => draft.note(Certainty::NotFound, "the level, as no actor ran into it"),
+    if let Some(map) = survey.map.finish() {
+        add_level(&mut draft, &map);
     }
     Some(draft)
 }

@@ -3,17 +3,14 @@
 use super::array::Array;
 use super::kinds::{ANY_KIND, Partners};
 use super::map::Map;
-use super::members::Y_OFFSET;
 use super::rule::Rule;
 use super::survey::Survey;
 use super::text;
 use crate::Cancelled;
-use crate::coordinate::Coordinate;
 use crate::draft::{Certainty, Draft};
 use crate::job::Job;
 use crate::table::{Table, address, list};
-use crate::tally::{Tally, grouped};
-use crate::terrain::{self, Course, Walker};
+use crate::tally::grouped;
 use crate::write::notation::place;
 
 /// A profile has at most this many members, and each type may fill the whole array.
@@ -55,10 +52,9 @@ pub(super) fn describe(
 
     let partners = Partners::find(job, &rule, kind_field, round_end, survey.stages)?;
     add_pairs(&mut draft, &rule, &partners, kind_field, array);
-    match survey.map.finish() {
-        Some(map) if map.tables.is_empty() => add_own_level(&mut draft, &map, survey),
-        Some(map) => add_level(&mut draft, &map),
-        None => draft.note(Certainty::NotFound, "the level, as no sprite ran into it"),
+    // A game that judges the tiles with code of its own has them tried like any other's.
+    if let Some(map) = survey.map.finish().filter(|map| !map.tables.is_empty()) {
+        add_level(&mut draft, &map);
     }
     Ok(Some(draft))
 }
@@ -146,43 +142,4 @@ fn add_level(draft: &mut Draft, map: &Map) {
         ),
     }
     draft.tables.extend(tables.into_iter().map(String::from));
-}
-
-/// A game may judge the map's bytes with code of its own, which has to be tried on each.
-fn add_own_level(draft: &mut Draft, map: &Map, survey: &Survey) {
-    const STARTS: usize = 6;
-    const SPRITES: usize = 3;
-    let starts: Vec<_> = survey.moments.spread(STARTS).collect();
-    let bytes: Tally<u8> = starts
-        .iter()
-        .flat_map(|machine| map.cells(machine))
-        .collect();
-    let bytes: Vec<_> = bytes.ranking().into_iter().map(|(byte, _)| byte).collect();
-    let passages = survey.rounds.leaders().take(SPRITES).find_map(|x| {
-        let walker = Walker([x, x + Y_OFFSET].map(|low| Coordinate {
-            low,
-            high: Some(low + 1),
-            fraction_bits: 0,
-            scale: 1,
-        }));
-        let loads = &map.loads;
-        Course { loads, walker }.passages(&starts, &bytes)
-    });
-    let Some(passages) = passages else {
-        return draft.note(
-            Certainty::NotFound,
-            "which tiles of the engine's map are solid",
-        );
-    };
-    draft.note(
-        Certainty::Measured,
-        "the level is the engine's map, and each of its tiles was tried",
-    );
-    draft.tables.push(text::map("level", map, 2).into());
-    for (zone, bytes) in terrain::zones(&passages) {
-        let zone = zone
-            .quoted("map", "level")
-            .key("cells", format!("{{ is = {bytes} }}"));
-        draft.tables.push(zone.into());
-    }
 }

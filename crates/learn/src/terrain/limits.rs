@@ -1,20 +1,19 @@
 //! Turns the walls of each mover into zones, in the terms of its entity in the profile.
 
-use std::collections::BTreeMap;
-
 use hitbox::Tracker;
 
 use super::walker::Walker;
 use super::walls::{self, Wall};
 use crate::Cancelled;
 use crate::clip::Moments;
+use crate::coordinate::{AXES, along};
 use crate::draft::{Certainty, Draft, Mover};
 use crate::job::Job;
 use crate::table::Table;
 use crate::tally::{Tally, grouped};
 
 const MAX_MOVERS: usize = 3;
-const MOMENTS: usize = 6;
+const MOMENTS: usize = 12;
 
 pub(super) fn add(job: &Job, moments: &Moments, draft: &mut Draft) -> Result<(), Cancelled> {
     // Under a camera, a fixed position is the level's end rather than a wall on screen.
@@ -22,14 +21,15 @@ pub(super) fn add(job: &Job, moments: &Moments, draft: &mut Draft) -> Result<(),
         return Ok(());
     }
     let movers: Vec<Mover> = draft.movers.iter().take(MAX_MOVERS).cloned().collect();
-    let offsets = offsets(job, draft, &movers)?;
+    let courses = courses(job, draft, &movers)?;
     let machines: Vec<_> = moments.spread(MOMENTS).collect();
-    for (done, mover) in movers.iter().enumerate() {
+    for (done, (mover, course)) in movers.iter().zip(&courses).enumerate() {
         job.report(done, movers.len())?;
-        let Some(&offset) = offsets.get(&done) else {
+        let Some(offset) = course.offset() else {
             continue;
         };
-        let walls = walls::find(&machines, Walker(mover.position));
+        let mut walls = walls::find(&machines, Walker(mover.position));
+        walls.retain(|wall| wall.holds_for(&course.positions));
         if !walls.is_empty() {
             let told = format!(
                 "{} is stopped by {} of 4 fixed walls",
@@ -45,52 +45,54 @@ pub(super) fn add(job: &Job, moments: &Moments, draft: &mut Draft) -> Result<(),
     Ok(())
 }
 
-/// For each mover that has an entity, the entity's position less the one in RAM.
-fn offsets(
-    job: &Job,
-    draft: &Draft,
-    movers: &[Mover],
-) -> Result<BTreeMap<usize, [i32; 2]>, Cancelled> {
-    /// RAM is ahead of the picture, so they agree only while the mover is at rest on an axis.
-    const LEAST_PERCENT: usize = 15;
+/// Where a mover went in the play while it had an entity.
+#[derive(Clone, Default)]
+struct Course {
+    /// As they are in RAM.
+    positions: Vec<[i32; 2]>,
+    offsets: [Tally<i32>; 2],
+}
+
+impl Course {
+    /// The entity's position less the one in RAM.
+    fn offset(&self) -> Option<[i32; 2]> {
+        /// RAM is ahead of the picture, so they agree only while the mover is at rest on an axis.
+        const LEAST_PERCENT: usize = 15;
+        let [x, y] = &self.offsets;
+        Some([x.winner_with(LEAST_PERCENT)?, y.winner_with(LEAST_PERCENT)?])
+    }
+}
+
+fn courses(job: &Job, draft: &Draft, movers: &[Mover]) -> Result<Vec<Course>, Cancelled> {
     let Some(Ok(profile)) = draft.profile("draft") else {
-        return Ok(BTreeMap::new());
+        return Ok(Vec::new());
     };
     let mut machine = job.play.start().clone();
     let mut tracker = Tracker::new(vec![profile], job.symbols, &machine);
-    let mut votes = vec![<[Tally<i32>; 2]>::default(); movers.len()];
+    let mut courses = vec![Course::default(); movers.len()];
     for _ in 0..job.play.frames() {
         job.report(0, 1)?;
         let before: Vec<_> = movers
             .iter()
-            .map(|mover| [0, 1].map(|axis| Walker(mover.position).along(axis, &machine)))
+            .map(|mover| AXES.map(|axis| Walker(mover.position).along(axis, &machine)))
             .collect();
         job.play.run_frame(&mut machine, &mut tracker);
-        for ((mover, before), votes) in movers.iter().zip(before).zip(&mut votes) {
+        for ((mover, before), course) in movers.iter().zip(before).zip(&mut courses) {
             let Some(entity) = tracker.scene().entity(&mover.name) else {
                 continue;
             };
-            for (axis, shown) in [entity.position.x, entity.position.y]
-                .into_iter()
-                .enumerate()
-            {
-                votes[axis].add(shown - before[axis]);
+            course.positions.push(before);
+            for axis in AXES {
+                course.offsets[axis].add(along(entity.position, axis) - before[axis]);
             }
         }
     }
-    let offset = |[x, y]: &[Tally<i32>; 2]| {
-        Some([x.winner_with(LEAST_PERCENT)?, y.winner_with(LEAST_PERCENT)?])
-    };
-    let offsets = votes
-        .iter()
-        .enumerate()
-        .filter_map(|(index, votes)| Some((index, offset(votes)?)));
-    Ok(offsets.collect())
+    Ok(courses)
 }
 
 /// One zone for the walls of an axis that have the same gap, and one for all that have none.
 fn zones(name: &str, walls: Vec<Wall>, offset: [i32; 2]) -> impl Iterator<Item = Table> {
-    const AXES: [&str; 2] = ["x", "y"];
+    const NAMES: [&str; 2] = ["x", "y"];
     let keys = walls.into_iter().map(
         |Wall {
              heading,
@@ -100,12 +102,12 @@ fn zones(name: &str, walls: Vec<Wall>, offset: [i32; 2]) -> impl Iterator<Item =
             let (axis, across) = (heading.axis, 1 - heading.axis);
             let gap = gap.map(|gap| {
                 let ends = [gap.start(), gap.end()].map(|end| end + offset[across]);
-                format!("{{ {} = {ends:?} }}", AXES[across])
+                format!("{{ {} = {ends:?} }}", NAMES[across])
             });
             let end = if heading.sign < 0 { "min" } else { "max" };
             (
                 gap,
-                format!("{end}_{} = {}", AXES[axis], limit + offset[axis]),
+                format!("{end}_{} = {}", NAMES[axis], limit + offset[axis]),
             )
         },
     );

@@ -2,139 +2,159 @@
 
 use std::collections::BTreeSet;
 
-use bus::{AddressSet, CONTINUE, Machine};
+use bus::{HEIGHT, Machine, WIDTH};
+use hitbox::Point;
 use symbols::Place;
 
-use super::grid::Grid;
-use super::walker::Heading;
-use crate::clip::{Follower, Step};
+use super::grid::{Anchor, Grid};
+use super::outing::Outing;
+use super::player::scroll;
+use crate::coordinate::{along, point};
 
-/// The tiles that are wholly or partly on screen.
-const SCREEN: [i32; 2] = [21, 19];
-/// A cell that is read lies within this many tiles of one of the entity's objects.
-const NEAR: i32 = 3;
-const PATIENCE: usize = 10;
+pub(super) const TILE: i32 = 8;
+/// The tiles across the background, after which it repeats.
+pub(super) const RING: i32 = 32;
+/// A cell that is read lies within this many tiles of the player's object.
+const NEAR: i32 = 4;
 
 /// A tile on screen, and the byte of the cell that it shows.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Match {
     pub tile: u8,
     pub byte: u8,
 }
 
-type Row = [u8; SCREEN[0] as usize];
-
-/// A picture, with the place of some cell in it.
-pub(super) struct Sighting {
-    machine: Machine,
-    anchor: Place,
+/// Where a map lies behind one picture.
+#[derive(Clone, Copy)]
+pub(super) struct Lineup<'a> {
+    pub machine: &'a Machine,
+    pub grid: Grid,
+    pub cell: Place,
+    /// The tile of the background at which that cell starts.
+    pub tile: Point,
+    /// Whether the map repeats as the background does.
+    pub is_ring: bool,
 }
 
-impl Sighting {
-    /// None if the game reads no cell soon after this moment, whichever way the player goes.
-    pub fn after(machine: &Machine, grid: &Grid) -> Option<Self> {
-        let mut watched = AddressSet::default();
-        grid.loads.iter().for_each(|at| watched.insert(at.address));
-        [Heading::RIGHT, Heading::LEFT]
-            .into_iter()
-            .find_map(|heading| {
-                let mut machine = heading.held_on(machine);
-                let anchor = (0..PATIENCE).find_map(|_| {
-                    let mut first = None;
-                    machine.run_frame(&mut Follower(&watched, |machine: &Machine| {
-                        let step = Step::of(machine);
-                        first = first.or(step.read.filter(|_| grid.loads.contains(&step.at)));
-                        CONTINUE
-                    }));
-                    first
-                })?;
-                machine
-                    .picture()
-                    .lcd_on()
-                    .then_some(Self { machine, anchor })
-            })
+impl<'a> Lineup<'a> {
+    /// The one in which the tiles tell most about the bytes. Rooms may differ in width, so each of
+    /// `grids` is tried.
+    pub fn best(outing: &Outing<'a>, loads: &BTreeSet<Place>, grids: &[Grid]) -> Option<Self> {
+        let scored = grids.iter().map(|&grid| Self::scored(outing, loads, grid));
+        clearly_best(scored.flatten())
     }
 
-    /// The tiles on screen, taking the anchor to be where bytes and tiles tell most about each
-    /// other.
-    pub fn matches(&self, grid: &Grid) -> Vec<Match> {
-        let background = self.background();
-        let choices = self.tiles_near_objects().into_iter();
-        let choices = choices.map(|anchor| self.matches_from(grid, &background, anchor));
-        let scored = choices.map(|matches| (shared_information(&matches), matches));
-        let best = scored.max_by(|a, b| a.0.total_cmp(&b.0));
-        best.map(|(_, matches)| matches).unwrap_or_default()
-    }
-
-    /// The scroll is the middle line's, which a status bar leaves alone.
-    fn scroll(&self) -> bus::LineScroll {
-        self.machine.picture().scroll(bus::HEIGHT / 2)
-    }
-
-    /// The tiles on screen by row, but for the rows that are scrolled apart or under the window.
-    fn background(&self) -> Vec<Option<Row>> {
-        let (picture, scroll) = (self.machine.picture(), self.scroll());
-        let row = |row: i32| {
-            let line = (8 * row + 4 - i32::from(scroll.y % 8)).clamp(0, bus::HEIGHT as i32 - 1);
-            let is_level = picture.scroll(line as usize) == scroll
-                && picture.window_start(line as usize) != Some(0)
-                && 8 * row - i32::from(scroll.y % 8) < bus::HEIGHT as i32;
-            let start = scroll.map + (u16::from(scroll.y / 8) + row as u16) % 32 * 32;
-            let tile = |column| (u16::from(scroll.x / 8) + column as u16) % 32;
-            is_level.then(|| std::array::from_fn(|column| self.machine.peek(start + tile(column))))
-        };
-        (0..SCREEN[1]).map(row).collect()
-    }
-
-    fn tiles_near_objects(&self) -> BTreeSet<[i32; 2]> {
-        let objects = self.machine.picture().objects().iter();
-        let tiles = objects.map(|drawn| [drawn.object.left() / 8, drawn.object.top() / 8]);
-        let around = |[x, y]: [i32; 2]| {
-            (-NEAR..=NEAR).flat_map(move |dx| (-NEAR..=NEAR).map(move |dy| [x + dx, y + dy]))
-        };
-        tiles.flat_map(around).collect()
-    }
-
-    /// With the anchor's cell starting at the tile `anchor`.
-    fn matches_from(
-        &self,
-        grid: &Grid,
-        background: &[Option<Row>],
-        anchor: [i32; 2],
-    ) -> Vec<Match> {
-        // A screen that is not scrolled sideways shows one column less.
-        let columns = SCREEN[0] - i32::from(self.scroll().x.is_multiple_of(8));
-        let offset = |axis: usize, tile: i32| {
-            (tile - anchor[axis]).div_euclid(grid.tiles) * grid.strides[axis]
-        };
-        let rows = (0..)
-            .zip(background)
-            .filter_map(|(y, row)| Some((y, row.as_ref()?)));
-        let matches = rows.flat_map(|(y, row)| {
-            (0..columns).zip(row).map(move |(x, &tile)| {
-                let cell = self.anchor.offset((offset(0, x) + offset(1, y)) as i16);
-                let byte = cell.peek(&self.machine);
-                Match { tile, byte }
-            })
+    /// The best with one grid, and how many bytes its tiles foretell.
+    pub fn scored(outing: &Outing<'a>, loads: &BTreeSet<Place>, grid: Grid) -> Option<(f64, Self)> {
+        /// What each tile from the player counts against a lineup.
+        const DOUBT: f64 = 0.2;
+        let machine = &outing.start.machine;
+        let background = background(machine);
+        let Anchor { cell, at } = grid.anchor(outing, loads)?;
+        let shifts = (-NEAR..=NEAR).flat_map(|x| (-NEAR..=NEAR).map(move |y| Point::new(x, y)));
+        let choices = shifts.flat_map(|shift| [(shift, false), (shift, true)]);
+        let scored = choices.map(|(shift, is_ring)| {
+            let tile = point(|axis| along(at, axis).div_euclid(TILE)) + shift;
+            let lineup = Self {
+                machine,
+                grid,
+                cell,
+                tile,
+                is_ring,
+            };
+            let doubts = shift.x.abs() + shift.y.abs() + i32::from(is_ring);
+            let foretold = foretold(lineup.matches_of(&background));
+            (foretold - DOUBT * f64::from(doubts), lineup)
         });
-        matches.collect()
+        scored.max_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    pub fn matches(&self) -> Vec<Match> {
+        self.matches_of(&background(self.machine))
+    }
+
+    /// How many bytes its tiles foretell.
+    pub fn score(&self) -> f64 {
+        foretold(self.matches())
+    }
+
+    /// The byte of the cell at a point of the background.
+    pub fn byte_at(&self, at: Point) -> u8 {
+        self.cell_of(point(|axis| along(at, axis).div_euclid(TILE)))
+            .peek(self.machine)
+    }
+
+    /// Each tile on screen, with the columns and rows from `cell` to the one that it shows.
+    pub fn placed_matches(&self) -> impl Iterator<Item = (Point, Match)> {
+        let background = background(self.machine);
+        let matches = self.matches_of(&background);
+        let cells = background.into_iter().map(|(at, _)| self.cells_to(at));
+        cells.zip(matches)
+    }
+
+    fn cells_to(&self, tile: Point) -> Point {
+        point(|axis| {
+            let [to, from] = [tile, self.tile].map(|tile| match self.is_ring {
+                true => along(tile, axis).rem_euclid(RING),
+                false => along(tile, axis),
+            });
+            ((to - from) * TILE).div_euclid(self.grid.size)
+        })
+    }
+
+    fn cell_of(&self, tile: Point) -> Place {
+        self.cell
+            .offset(self.grid.offset(self.cells_to(tile)) as i16)
+    }
+
+    fn matches_of(&self, background: &[(Point, u8)]) -> Vec<Match> {
+        let pair = |&(at, tile): &(Point, u8)| Match {
+            tile,
+            byte: self.cell_of(at).peek(self.machine),
+        };
+        background.iter().map(pair).collect()
     }
 }
 
-/// How much a tile tells of its cell's byte, less what it leaves open, in bits.
-fn shared_information(matches: &[Match]) -> f64 {
-    let entropy = |key: fn(&Match) -> [u8; 2]| {
-        let mut keys: Vec<_> = matches
-            .iter()
-            .map(|it| u16::from_le_bytes(key(it)))
-            .collect();
-        keys.sort_unstable();
-        let shares = keys
-            .chunk_by(u16::eq)
-            .map(|same| same.len() as f64 / matches.len() as f64);
-        -shares.map(|share| share * share.log2()).sum::<f64>()
+/// The first, unless another scores well above it.
+pub(super) fn clearly_best<T>(scored: impl Iterator<Item = (f64, T)>) -> Option<T> {
+    let handicapped = scored
+        .enumerate()
+        .map(|(rank, (score, choice))| match rank {
+            0 => (1.2 * score + 5.0, choice),
+            _ => (score, choice),
+        });
+    let best = handicapped.max_by(|a, b| a.0.total_cmp(&b.0));
+    best.map(|(_, choice)| choice)
+}
+
+/// The tiles on screen, but for the rows that are scrolled apart or under the window.
+pub(super) fn background(machine: &Machine) -> Vec<(Point, u8)> {
+    let (picture, corner) = (machine.picture(), scroll(machine));
+    let level = picture.scroll(HEIGHT / 2);
+    let span = |first: i32, pixels: usize| first / TILE..=(first + pixels as i32 - 1) / TILE;
+    let rows = span(corner.y, HEIGHT).filter(|row| {
+        let line = (row * TILE + TILE / 2 - corner.y).clamp(0, HEIGHT as i32 - 1) as usize;
+        picture.scroll(line) == level && picture.window_start(line).is_none_or(|x| x >= WIDTH / 2)
+    });
+    let tiles = rows.flat_map(|y| span(corner.x, WIDTH).map(move |x| Point::new(x, y)));
+    let number = |at: Point| machine.peek(level.map + (at.y % RING * RING + at.x % RING) as u16);
+    tiles.map(|at| (at, number(at))).collect()
+}
+
+/// How many more bytes than by chance are the same as that of another tile of their number.
+fn foretold(mut matches: Vec<Match>) -> f64 {
+    let pairs = |count: usize| (count * count.saturating_sub(1)) as f64;
+    let mut bytes = [0; 256];
+    matches
+        .iter()
+        .for_each(|it| bytes[usize::from(it.byte)] += 1);
+    let chance = bytes.into_iter().map(pairs).sum::<f64>() / pairs(matches.len()).max(1.0);
+    matches.sort_unstable_by_key(|it| u16::from_be_bytes([it.tile, it.byte]));
+    let tiles = matches.chunk_by(|a, b| a.tile == b.tile);
+    let gain = |same: &[Match]| {
+        let agreeing: f64 = same.chunk_by(Match::eq).map(|it| pairs(it.len())).sum();
+        same.len() as f64 * (agreeing / pairs(same.len()) - chance)
     };
-    let left_open = entropy(|it| [it.tile, it.byte]) - entropy(|it| [it.tile, 0]);
-    let told = entropy(|it| [0, it.byte]) - left_open;
-    told - left_open
+    tiles.filter(|same| same.len() > 1).map(gain).sum()
 }

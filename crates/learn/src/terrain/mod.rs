@@ -1,68 +1,148 @@
 //! The level that entities run into.
 
 mod grid;
+mod heading;
+mod level;
 mod limits;
 mod lineup;
+mod menus;
+mod outing;
 mod passage;
 mod player;
+mod probes;
+mod rooms;
+mod scrolling;
+mod strides;
 mod tiles;
+mod trial;
 mod walker;
 mod walls;
 
 use std::collections::BTreeMap;
 
-pub(crate) use passage::{Course, Passage};
-pub(crate) use walker::Walker;
+use rayon::prelude::*;
 
+use self::level::Level;
+use self::outing::Start;
+use self::passage::Passage;
+use self::rooms::Room;
+use self::tiles::Tiles;
 use crate::clip::Moments;
 use crate::draft::{Certainty, Draft};
 use crate::job::Job;
-use crate::table::Table;
+use crate::table::{Table, list};
+use crate::tally::Tally;
 use crate::write::notation;
 use crate::{Cancelled, Effort};
 
+const MOMENTS: usize = 60;
 /// Below this, the tiles do not show the map well enough to stand for it.
 const LEAST_PERCENT_AGREEING: usize = 90;
 
 /// Adds the maps and zones that stop the draft's movers.
 pub(crate) fn add_zones(job: &Job, draft: &mut Draft) -> Result<(), Cancelled> {
     // An engine's level comes with its entities.
-    let has_level = draft.tables.iter().any(|table| table.contains("[[zone]]"));
-    if job.effort == Effort::Quick || has_level {
+    if job.effort == Effort::Quick || has_zones(draft) {
         return Ok(());
     }
     let moments = Moments::of(&job.part(0.0..0.1))?;
-    let known = draft.movers.first().map(|mover| Walker(mover.position));
-    let walkers = player::guesses(&moments, known);
-    match tiles::find(&job.part(0.1..0.7), &moments, &walkers)? {
-        Some(tiles) if tiles.percent_agreeing >= LEAST_PERCENT_AGREEING => add_tiles(draft, &tiles),
-        poorly_shown => {
-            if poorly_shown.is_some() {
-                let why = "a map that the background shows, though the game may read one";
-                draft.note(Certainty::NotFound, why);
-            }
-            limits::add(&job.part(0.7..1.0), &moments, draft)?;
+    let machines: Vec<_> = moments.spread(MOMENTS).collect();
+    let starts: Vec<_> = machines.into_par_iter().filter_map(Start::after).collect();
+    match level::find(&job.part(0.2..0.7), &starts, Description::of)? {
+        Some(description) => {
+            let tests = menus::tests(&job.part(0.7..1.0), &description.level)?;
+            description.add_to(draft, &tests);
         }
+        None => limits::add(&job.part(0.7..1.0), &moments, draft)?,
+    }
+    if !has_zones(draft) {
+        draft.note(
+            Certainty::NotFound,
+            "the level: no map or fixed wall stopped the player",
+        );
     }
     Ok(())
 }
 
-fn add_tiles(draft: &mut Draft, tiles: &tiles::Tiles) {
-    let (size, percent) = (tiles.cell_size, tiles.percent_agreeing);
-    let map = format!("the level is a map of {size}x{size} cells");
-    match percent {
-        100 => draft.note(Certainty::Measured, format!("{map}, which the tiles show")),
-        _ => draft.note(
-            Certainty::Estimated,
-            format!("{map}; the tiles show {percent}% of it"),
-        ),
+fn has_zones(draft: &Draft) -> bool {
+    draft.tables.iter().any(|table| table.contains("[[zone]]"))
+}
+
+/// A level, and how a profile can tell where its cells are.
+struct Description<'a> {
+    level: Level<'a>,
+    tiles: Tiles,
+    /// With none, the tiles stand for the cells.
+    rooms: Vec<Room>,
+}
+
+impl<'a> Description<'a> {
+    fn of(level: Level<'a>) -> Option<Self> {
+        let tiles = Tiles::of(&level);
+        log::debug!("the tiles show {}% of the map", tiles.percent_agreeing);
+        let rooms = if tiles.are_exact() {
+            Vec::new()
+        } else {
+            rooms::of(&level, &tiles)
+        };
+        let is_good = tiles.are_exact() || tiles.percent_agreeing >= LEAST_PERCENT_AGREEING;
+        let stop = tiles.passages.values().any(|&it| it != Passage::Free);
+        (is_good && stop || !rooms.is_empty()).then_some(Self {
+            level,
+            tiles,
+            rooms,
+        })
     }
-    let zones = zones(&tiles.passages).map(|(zone, tiles)| zone.key("tiles", tiles).into());
-    draft.tables.extend(zones);
+
+    /// Every zone gets `tests`.
+    fn add_to(&self, draft: &mut Draft, tests: &[String]) {
+        let (certainty, text) = self.finding();
+        draft.note(certainty, text);
+        let when = |tests: Vec<String>| (!tests.is_empty()).then(|| list(tests));
+        if self.rooms.is_empty() {
+            for (zone, tiles) in zones(&self.tiles.passages) {
+                let zone = zone
+                    .key("tiles", tiles)
+                    .key_if("when", when(tests.to_vec()));
+                draft.tables.push(zone.into());
+            }
+        }
+        for (number, room) in (1..).zip(&self.rooms) {
+            let name = format!("room{number}");
+            draft.tables.push(room.map(&name).into());
+            for (zone, bytes) in zones(&self.level.passages) {
+                let zone = zone
+                    .quoted("map", &name)
+                    .key("cells", format!("{{ is = {bytes} }}"))
+                    .key_if("when", when(room.tests().chain(tests.to_vec()).collect()));
+                draft.tables.push(zone.into());
+            }
+        }
+    }
+
+    fn finding(&self) -> (Certainty, String) {
+        let sizes: Tally<_> = self.level.lineups.iter().map(|it| it.grid.size).collect();
+        let size = sizes.winner().unwrap_or_default();
+        let map = format!("the level is a map of {size}x{size} cells");
+        let percent = self.tiles.percent_agreeing;
+        if !self.rooms.is_empty() {
+            (
+                Certainty::Measured,
+                format!("{map}, in the rooms that were played"),
+            )
+        } else if self.tiles.are_exact() {
+            (Certainty::Measured, format!("{map}, which the tiles show"))
+        } else {
+            (
+                Certainty::Estimated,
+                format!("{map}; the tiles show {percent}% of it"),
+            )
+        }
+    }
 }
 
 /// A zone for each way of stopping, with the list of the numbers that do so.
-pub(crate) fn zones(passages: &BTreeMap<u8, Passage>) -> impl Iterator<Item = (Table, String)> {
+fn zones(passages: &BTreeMap<u8, Passage>) -> impl Iterator<Item = (Table, String)> {
     let kinds = [
         (Passage::Solid, "wall", "solid"),
         (Passage::OneWay, "ledge", "one-way"),

@@ -1,146 +1,113 @@
-//! Which of a map's bytes stop an entity.
-//!
-//! The entity is steered through a level in which every cell reads as the byte in question.
+//! Which of a map's bytes stop the player.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use bus::{AddressSet, Machine, Stop};
-use rayon::prelude::*;
-use symbols::Place;
+use bus::Buttons;
 
-use super::walker::{Heading, Walker, step_between};
-use crate::clip::{Follower, read_instead, stop_if};
+use super::trial::{Question, Trial};
+use crate::tally::Tally;
 
-/// Long enough to reach the next cell, where some games first look.
-const RUN_UP: usize = 18;
-/// The frames after that in which it must make headway, and the pixels that count as such.
-const WATCH: usize = 10;
-const HEADWAY: i32 = 3;
-/// The commonest bytes, among which one must be free.
-const COMMON: usize = 4;
-const TRIES: usize = 2;
-/// Pixels: a whole number of cells.
-const SETBACK: i32 = 16;
+/// The trials that vote on a fall, and on each way of walking. An enemy may get in the way of one.
+const FALL_JURY: usize = 3;
+const WALK_JURY: usize = 2;
+/// Those that are looked at for each juror, to find one that tells bytes apart.
+const CANDIDATES: usize = 3;
+/// The commonest bytes are tried first, with some that the game treats differently. If none stops
+/// the player, the trial tells nothing.
+const COMMON: usize = 10;
+const DIFFERENT: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Passage {
+pub(super) enum Passage {
     Free,
     /// It stops a fall, and nothing else.
     OneWay,
     Solid,
 }
 
-/// The instructions that read a map, and an entity that they are read for.
-pub(crate) struct Course<'a> {
-    pub loads: &'a BTreeSet<Place>,
-    pub walker: Walker,
+/// The bytes that stopped the player, in each of a few trials.
+#[derive(Debug)]
+struct Jury(Vec<BTreeSet<u8>>);
+
+impl Jury {
+    fn votes(&self, byte: &u8) -> usize {
+        self.0.iter().filter(|it| it.contains(byte)).count()
+    }
 }
 
-/// A moment from which the entity gets along through `free`.
-struct Start {
-    machine: Machine,
-    heading: Heading,
-    free: u8,
-}
-
-impl Course<'_> {
-    /// `bytes` has the commonest first. None if none of them stops the entity from any of the
-    /// moments.
-    pub fn passages(&self, moments: &[&Machine], bytes: &[u8]) -> Option<BTreeMap<u8, Passage>> {
-        let common = &bytes[..bytes.len().min(COMMON)];
-        let stoppers = |heading, suspects: &[u8]| {
-            let starts = moments
-                .iter()
-                .filter_map(|machine| self.start(machine, heading, common));
-            self.stoppers(starts, suspects)
+/// `shown` counts the bytes on screen, and `air` is one that the player seems to pass.
+/// None if no trial tells them apart.
+pub(super) fn passages(
+    mut trials: Vec<Trial>,
+    shown: &Tally<u8>,
+    air: u8,
+) -> Option<BTreeMap<u8, Passage>> {
+    trials.sort_by_key(|trial| Reverse(trial.room));
+    let asking = |question| trials.iter().filter(move |it| it.question == question);
+    let mut bytes = Vec::from_iter(shown.ranking().into_iter().map(|(byte, _)| byte));
+    let falls = jury(asking(Question::Fall), FALL_JURY, &bytes, air);
+    // Walls are mostly among the floors, however seldom the play met one.
+    bytes.sort_by_key(|byte| 2 * falls.votes(byte) <= falls.0.len());
+    let both_ways = |question, ways: [Buttons; 2]| {
+        let one_way = |way| {
+            let trials = asking(question).filter(|it| it.buttons == way);
+            jury(trials, WALK_JURY, &bytes, air)
         };
-        let fall = stoppers(Heading::FALL, bytes).unwrap_or_default();
-        let mut walks = [Heading::RIGHT, Heading::LEFT, Heading::UP].into_iter();
-        let mut walk = walks
-            .find_map(|heading| stoppers(heading, bytes))
-            .unwrap_or_else(|| fall.clone());
+        Vec::from_iter(ways.map(one_way).into_iter().filter(|it| !it.0.is_empty()))
+    };
+    let mut walks = both_ways(Question::Walk, [Buttons::RIGHT, Buttons::LEFT]);
+    if walks.len() < 2 && falls.0.is_empty() {
+        walks.extend(both_ways(Question::Climb, [Buttons::DOWN, Buttons::UP]));
+    }
+    log::debug!("walks stop at {walks:X?}, and falls at {falls:X?}");
+    let has_walked = asking(Question::Walk).next().is_some();
+    let jurors: usize = walks.iter().map(|jury| jury.0.len()).sum();
+    let passage = |byte: &u8| {
+        let is_floor = 2 * falls.votes(byte) > falls.0.len();
+        let votes: usize = walks.iter().map(|jury| jury.votes(byte)).sum();
+        let stops_all = votes > 0 && walks.iter().all(|jury| jury.votes(byte) > 0);
+        let is_agreed = 2 * votes > jurors || walks.len() > 1 && 2 * votes == jurors;
         // The corner of a cliff may be closed on one side only.
-        let ledges: Vec<u8> = fall.difference(&walk).copied().collect();
-        walk.extend(stoppers(Heading::LEFT, &ledges).unwrap_or_default());
-        // Some games let the entity drop out of a wall that it is in, so a wall need not stop a fall.
-        let passage = |byte: &u8| match (walk.contains(byte), fall.contains(byte)) {
+        let stops_one = walks.iter().any(|jury| jury.votes(byte) == jury.0.len());
+        let is_wall = stops_all && is_agreed || is_floor && (stops_one || !has_walked);
+        match (is_wall, is_floor) {
             (true, _) => Passage::Solid,
             (false, true) => Passage::OneWay,
             (false, false) => Passage::Free,
-        };
-        let passages = bytes.iter().map(|byte| (*byte, passage(byte)));
-        (walk.len() + fall.len() > 0).then(|| passages.collect())
-    }
-
-    /// The bytes that stop it, from the first start at which any do. None with no start.
-    fn stoppers(&self, starts: impl Iterator<Item = Start>, bytes: &[u8]) -> Option<BTreeSet<u8>> {
-        let mut stoppers = None;
-        for start in starts.take(TRIES) {
-            let found = bytes
-                .par_iter()
-                .copied()
-                .filter(|&byte| self.stops(&start, byte));
-            if !stoppers.insert(found.collect::<BTreeSet<_>>()).is_empty() {
-                break;
-            }
         }
-        stoppers
-    }
+    };
+    let passages: BTreeMap<_, _> = bytes.iter().map(|byte| (*byte, passage(byte))).collect();
+    // A maze's cells may only say which of their edges are closed, and then most stop one way.
+    let is_lopsided = |byte: &&u8| {
+        passages[byte] == Passage::Free && walks.iter().any(|jury| jury.votes(byte) > 1)
+    };
+    let stops = |byte: &&u8| passages[byte] != Passage::Free;
+    let cells = |byte| shown.count(byte);
+    let lopsided: usize = bytes.iter().filter(is_lopsided).map(cells).sum();
+    (bytes.iter().filter(stops).map(cells).sum::<usize>() > lopsided).then_some(passages)
+}
 
-    fn start(&self, machine: &Machine, heading: Heading, common: &[u8]) -> Option<Start> {
-        let machine = heading.held_on(machine);
-        let mut common = common.iter().copied();
-        let free = common.find(|&byte| self.gets_along(&mut machine.clone(), heading, byte))?;
-        Some(Start {
-            machine,
-            heading,
-            free,
-        })
-    }
-
-    /// What kills also stops, but then taking it away does not help.
-    fn stops(&self, start: &Start, byte: u8) -> bool {
-        let mut machine = start.machine.clone();
-        !self.gets_along(&mut machine, start.heading, byte)
-            && self.headway(&mut machine, start.heading, start.free, RUN_UP) >= HEADWAY
-    }
-
-    fn gets_along(&self, machine: &mut Machine, heading: Heading, byte: u8) -> bool {
-        self.headway(machine, heading, byte, RUN_UP);
-        self.headway(machine, heading, byte, WATCH) >= HEADWAY
-    }
-
-    /// The furthest that it gets in some frames in which every cell is `byte`. It is kept in its
-    /// lane and set back as on a treadmill, or it would leave the level.
-    fn headway(&self, machine: &mut Machine, heading: Heading, byte: u8, frames: usize) -> i32 {
-        let mut watched = AddressSet::default();
-        self.loads.iter().for_each(|at| watched.insert(at.address));
-        let is_load = |machine: &Machine| self.loads.contains(&Place::of_pc(machine));
-        let mut probe = Follower(&watched, |machine: &Machine| stop_if(is_load(machine)));
-        let (mut moved, mut set_back, mut furthest) = (0, 0, 0);
-        let side = 1 - heading.axis;
-        let lane = self.walker.along(side, machine);
-        for _ in 0..frames {
-            self.walker.keep_at(side, lane, machine);
-            let (frame, before) = (
-                machine.frame_number(),
-                self.walker.along(heading.axis, machine),
-            );
-            while machine.frame_number() == frame {
-                let is_stopped = machine.run_frame(&mut probe) == Stop::Probe;
-                if is_stopped {
-                    read_instead(machine, byte);
-                }
-            }
-            moved += heading.sign * step_between(before, self.walker.along(heading.axis, machine));
-            furthest = furthest.max(moved);
-            if moved - set_back > SETBACK / 2 {
-                let here = self.walker.along(heading.axis, machine);
-                self.walker
-                    .put(heading.axis, here - heading.sign * SETBACK, machine);
-                set_back += SETBACK;
-            }
-        }
-        furthest
-    }
+fn jury<'a>(
+    trials: impl Iterator<Item = &'a Trial<'a>>,
+    size: usize,
+    bytes: &[u8],
+    air: u8,
+) -> Jury {
+    let verdict = |trial: &Trial| {
+        let trial = trial.made_fair(air)?;
+        let different = trial.one_of_each_sort(bytes).into_iter().take(DIFFERENT);
+        let likely: BTreeSet<_> = bytes
+            .iter()
+            .copied()
+            .take(COMMON)
+            .chain(different)
+            .collect();
+        let (likely, others): (Vec<_>, Vec<_>) = bytes.iter().partition(|it| likely.contains(it));
+        let stoppers = trial.stoppers(&likely);
+        log::trace!("{trial}: {stoppers:X?} of {likely:X?}");
+        (!stoppers.is_empty()).then(|| &stoppers | &trial.stoppers(&others))
+    };
+    let verdicts = trials.take(CANDIDATES * size).filter_map(verdict);
+    Jury(verdicts.take(size).collect())
 }

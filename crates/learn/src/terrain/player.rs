@@ -1,148 +1,104 @@
-//! Guesses where the game keeps the player's position.
-//!
-//! It is what grows with one button and shrinks with the opposite one, keeps a value that is put
-//! in it, and then moves something on screen.
-
-use std::collections::BTreeSet;
-use std::iter::repeat_n;
+//! Finds the player in the picture, and follows it. Games keep a position in too many ways for
+//! RAM to be a better guide.
 
 use bus::{Buttons, HEIGHT, Machine};
+use hitbox::{Point, Rect};
 
-use super::walker::{Walker, step_between};
-use crate::clip::Moments;
-use crate::coordinate::Coordinate;
-use crate::tally::Tally;
+use super::heading::Heading;
+use crate::coordinate::wrapped;
 
-/// For each axis.
-const GUESSES: usize = 3;
-const MOMENTS: usize = 10;
-const STEER_FRAMES: usize = 14;
-/// Pixels between where the two buttons lead.
-const APART: std::ops::RangeInclusive<i32> = 4..=90;
-const PUSH: i32 = 11;
-const SETTLE_FRAMES: usize = 5;
-/// More bytes than this differ when a button has changed the scene.
-const MAX_CANDIDATES: usize = 80;
+const STEER_FRAMES: usize = 20;
+/// Pixels between where opposite buttons lead.
+const LEAST_APART: i32 = 5;
+/// The pixels that an object may move in a frame, in its own slot and into another.
+const LEAP: i32 = 24;
+const SHUFFLE: i32 = 10;
+/// What a change of slot counts for. It is less than the 8 pixels by which turning round swaps two.
+const OTHER_SLOT: i32 = 5;
+/// Pixels above or below the middle of the screen, beyond which a status bar may be.
+const BAR: i32 = 52;
 
-/// The likeliest first, starting with what is `known` from collisions.
-pub(super) fn guesses(moments: &Moments, known: Option<Walker>) -> Vec<Walker> {
-    let up_or_jump = Buttons::UP | Buttons::A;
-    let opposites = [[Buttons::LEFT, Buttons::RIGHT], [up_or_jump, Buttons::DOWN]];
-    let [xs, ys] = [0, 1].map(|axis| {
-        let found = moments.spread(MOMENTS).flat_map(|machine| {
-            let candidates = steered_by(opposites[axis], machine, &moments.oam_pages);
-            let unpushed = after(machine, Buttons::NONE, SETTLE_FRAMES);
-            candidates
-                .into_iter()
-                .flat_map(move |at| repeat_n(at, evidence(at, axis, machine, &unpushed)))
+/// One of the player's objects.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Player {
+    slot: u8,
+    /// Its middle on the background, which does not wrap here.
+    pub at: Point,
+}
+
+impl Player {
+    /// The object that the buttons steer furthest.
+    pub fn find(machine: &Machine) -> Option<Self> {
+        let all: Vec<_> = objects(machine).collect();
+        let mut steered = vec![0; all.len()];
+        let mut keeps_its_place = vec![true; all.len()];
+        for heading in Heading::ALL {
+            let (ends, end_scroll) = after(all.clone(), heading.buttons, machine);
+            for (index, (start, end)) in all.iter().zip(ends).enumerate() {
+                steered[index] += heading.progress(end.at - start.at);
+                let moved = end.at - start.at - (end_scroll - scroll(machine));
+                keeps_its_place[index] &= [moved.x, moved.y].map(wrapped) == [0, 0];
+            }
+        }
+        let from_middle = |index: usize| all[index].at - Rect::SCREEN.centre() - scroll(machine);
+        // A status bar's objects go along with the camera, as the player does.
+        let is_on_bar = |index: usize| keeps_its_place[index] && from_middle(index).y.abs() > BAR;
+        let steerable = (0..all.len()).filter(|&it| steered[it] >= LEAST_APART && !is_on_bar(it));
+        let best = steerable.max_by_key(|&it| 8 * steered[it] - from_middle(it).reach());
+        best.map(|index| all[index])
+    }
+
+    /// Goes on to the console's latest picture. It stays put while it blinks.
+    pub fn follow(&mut self, machine: &Machine) {
+        let moves = objects(machine).filter_map(|Self { slot, at }| {
+            let step = Point::new(wrapped(at.x - self.at.x), wrapped(at.y - self.at.y));
+            let (most, cost) = match slot == self.slot {
+                true => (LEAP, 0),
+                false => (SHUFFLE, OTHER_SLOT),
+            };
+            (step.reach() <= most).then_some((step.x.abs() + step.y.abs() + cost, slot, step))
         });
-        let ranking = found.collect::<Tally<_>>().ranking();
-        ranking
-            .into_iter()
-            .take(GUESSES)
-            .map(|(at, _)| at)
-            .collect::<Vec<_>>()
-    });
-    let pairs = xs
-        .iter()
-        .flat_map(|&x| ys.iter().map(move |&y| Walker([x, y])));
-    // A jump may not have shown y, which is usually kept beside x.
-    let beside = xs
-        .first()
-        .into_iter()
-        .flat_map(|&x| neighbours(x).map(move |y| Walker([x, y])));
-    let mut seen = BTreeSet::new();
-    let all = known.into_iter().chain(pairs).chain(beside);
-    all.filter(|walker| seen.insert(walker.0)).collect()
+        if let Some((_, slot, step)) = moves.min_by_key(|&(cost, ..)| cost) {
+            (self.slot, self.at) = (slot, self.at + step);
+        }
+    }
+
+    /// Whether the buttons still move it, as they do not while it dies.
+    pub fn can_be_steered(self, machine: &Machine) -> bool {
+        Heading::ALL.chunks(2).any(|opposites| {
+            let progress = |heading: &Heading| {
+                let (ends, _) = after(vec![self], heading.buttons, machine);
+                heading.progress(ends[0].at - self.at)
+            };
+            opposites.iter().map(progress).sum::<i32>() >= LEAST_APART
+        })
+    }
 }
 
-fn neighbours(x: Coordinate) -> impl Iterator<Item = Coordinate> {
-    let steps: &[i16] = if x.high.is_some() {
-        &[2, -2]
-    } else {
-        &[1, 2, -1, -2]
-    };
-    steps.iter().map(move |&step| Coordinate {
-        low: x.low.wrapping_add_signed(step),
-        high: x.high.map(|high| high.wrapping_add_signed(step)),
-        ..x
-    })
-}
-
-fn after(machine: &Machine, buttons: Buttons, frames: usize) -> Machine {
+/// Where they are, and the scroll, when the buttons have been held for a while.
+fn after(mut objects: Vec<Player>, buttons: Buttons, machine: &Machine) -> (Vec<Player>, Point) {
     let mut machine = machine.clone();
     machine.set_buttons(buttons);
-    for _ in 0..frames {
+    for _ in 0..STEER_FRAMES {
         machine.run_frame(&mut ());
+        objects.iter_mut().for_each(|it| it.follow(&machine));
     }
-    machine
+    (objects, scroll(&machine))
 }
 
-fn steered_by(
-    buttons: [Buttons; 2],
-    machine: &Machine,
-    oam_pages: &BTreeSet<u8>,
-) -> Vec<Coordinate> {
-    let [less, more] = buttons.map(|buttons| after(machine, buttons, STEER_FRAMES));
-    let addresses = (0xC000..0xDFFF).chain(0xFF81..0xFFFE);
-    let mut candidates: Vec<_> = addresses
-        .filter(|&address| less.peek(address) != more.peek(address))
-        .flat_map(forms)
-        .filter(|form| {
-            let [less, more] = [&less, &more].map(|machine| form.pixels(|at| machine.peek(at)));
-            APART.contains(&step_between(less, more))
-        })
-        .collect();
-    // Few games keep a position only in their copy of OAM, so that is tried last.
-    candidates.sort_by_key(|form| oam_pages.contains(&form.low.to_be_bytes()[0]));
-    candidates.truncate(MAX_CANDIDATES);
-    candidates
-}
-
-/// The ways in which a byte may be the low part of a position.
-fn forms(low: u16) -> impl Iterator<Item = Coordinate> {
-    let words = [2, 3, 4, 5, 6].map(|fraction_bits| (Some(low + 1), fraction_bits));
-    let others = [(None, 0), (Some(low - 1), 4)];
-    others
-        .into_iter()
-        .chain(words)
-        .map(move |(high, fraction_bits)| Coordinate {
-            low,
-            high,
-            fraction_bits,
-            scale: 1,
-        })
-}
-
-/// Votes for being the position. A game may move its position in the level and the one on screen
-/// side by side, so a value that is merely kept counts a little.
-fn evidence(at: Coordinate, axis: usize, machine: &Machine, unpushed: &Machine) -> usize {
-    const SEEN_TO_MOVE: usize = 4;
-    let walker = Walker([at; 2]);
-    let votes = [-PUSH, PUSH].map(|push| {
-        let mut pushed = machine.clone();
-        walker.put(axis, walker.along(axis, machine) + push, &mut pushed);
-        let pushed = after(&pushed, Buttons::NONE, SETTLE_FRAMES);
-        // Gravity may have taken some of it back.
-        let kept = step_between(walker.along(axis, unpushed), walker.along(axis, &pushed));
-        let [before, now] = [unpushed, &pushed].map(objects_on_background);
-        let has_followed = |&(mut place): &[u8; 2]| {
-            place[axis] = place[axis].wrapping_sub(kept as u8);
-            before.contains(&place) && !now.contains(&place)
-        };
-        match (PUSH / 2..=PUSH + 1).contains(&(kept * push.signum())) {
-            true if now.difference(&before).any(has_followed) => SEEN_TO_MOVE,
-            is_kept => usize::from(is_kept && at.high.is_none()),
-        }
-    });
-    votes[0].max(votes[1])
-}
-
-/// The places of the objects, with the scroll added.
-fn objects_on_background(machine: &Machine) -> BTreeSet<[u8; 2]> {
+/// That of the middle line, which a status bar leaves alone.
+pub(super) fn scroll(machine: &Machine) -> Point {
     let scroll = machine.picture().scroll(HEIGHT / 2);
-    let objects = machine.picture().objects().iter().map(|drawn| drawn.object);
-    objects
-        .map(|o| [o.x.wrapping_add(scroll.x), o.y.wrapping_add(scroll.y)])
-        .collect()
+    Point::new(scroll.x.into(), scroll.y.into())
+}
+
+fn objects(machine: &Machine) -> impl Iterator<Item = Player> {
+    let scroll = scroll(machine);
+    let drawn = machine.picture().objects().iter();
+    drawn
+        .filter(|drawn| Rect::of_object(drawn).overlaps(Rect::SCREEN))
+        .map(move |drawn| Player {
+            slot: drawn.slot,
+            at: Rect::of_object(drawn).centre() + scroll,
+        })
 }

@@ -1,45 +1,12 @@
 //! An entity that is put somewhere, or steered, to see what the level does to it.
 
-use bus::{Buttons, Machine};
+use bus::Machine;
 
 use crate::coordinate::Coordinate;
 
-/// The way that a button leads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Heading {
-    pub axis: usize,
-    pub sign: i32,
-    pub buttons: Buttons,
-}
-
-impl Heading {
-    pub const RIGHT: Self = Self::new(0, 1, Buttons::RIGHT);
-    pub const LEFT: Self = Self::new(0, -1, Buttons::LEFT);
-    pub const DOWN: Self = Self::new(1, 1, Buttons::DOWN);
-    pub const UP: Self = Self::new(1, -1, Buttons::UP);
-    /// Down with no button, where there is gravity.
-    pub const FALL: Self = Self::new(1, 1, Buttons::NONE);
-    pub const ALL: [Self; 4] = [Self::RIGHT, Self::LEFT, Self::DOWN, Self::UP];
-
-    const fn new(axis: usize, sign: i32, buttons: Buttons) -> Self {
-        Self {
-            axis,
-            sign,
-            buttons,
-        }
-    }
-
-    /// A copy of the console with its button held.
-    pub fn held_on(self, machine: &Machine) -> Machine {
-        let mut machine = machine.clone();
-        machine.set_buttons(self.buttons);
-        machine
-    }
-}
-
 /// Where the game keeps an entity's x and y.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Walker(pub [Coordinate; 2]);
+pub(super) struct Walker(pub [Coordinate; 2]);
 
 impl Walker {
     /// In pixels.

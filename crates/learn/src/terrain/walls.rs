@@ -7,15 +7,23 @@ use std::ops::RangeInclusive;
 
 use bus::Machine;
 
-use super::walker::{Heading, Walker, step_between};
+use super::heading::Heading;
+use super::probes::Scribe;
+use super::walker::{Walker, step_between};
 
 const FRAMES: usize = 18;
 /// Pixels between starts, which a walk of [`FRAMES`] covers.
 const STRIDE: i32 = 14;
+/// Enough for the rest of one slow tick and all of the next.
+const PULL_FRAMES: usize = 11;
+/// Pixels between two starts beyond a wall. Further out may count as a goal.
+const APART: i32 = 3;
+/// The furthest that a wall is taken to pull.
+const PULL: i32 = 32;
 /// A screen and a little more.
 const STARTS: i32 = 12;
 /// The moments in which walls are looked for. The others only confirm them.
-const TO_SEARCH: usize = 3;
+const TO_SEARCH: usize = 4;
 /// Another entity may be in the way once, but not this often in one place.
 const LEAST_CONFIRMED: usize = 3;
 
@@ -28,6 +36,24 @@ pub(super) struct Wall {
     pub gap: Option<RangeInclusive<i32>>,
 }
 
+impl Wall {
+    /// Whether the entity kept to its side. What stopped it may have been one wall of a maze.
+    pub fn holds_for(&self, positions: &[[i32; 2]]) -> bool {
+        /// The pixels that it may overshoot by, and the share of the play that may be a cut scene.
+        const OVERSHOOT: i32 = 8;
+        const ONE_IN: usize = 20;
+        let Heading { axis, sign, .. } = self.heading;
+        let is_beyond = |at: &&[i32; 2]| {
+            let is_in_gap = self
+                .gap
+                .as_ref()
+                .is_some_and(|gap| gap.contains(&at[1 - axis]));
+            sign * (at[axis] - self.limit) > OVERSHOOT && !is_in_gap
+        };
+        ONE_IN * positions.iter().filter(is_beyond).count() <= positions.len()
+    }
+}
+
 pub(super) fn find(moments: &[&Machine], walker: Walker) -> Vec<Wall> {
     let pushes = Heading::ALL.map(|heading| Push {
         walker,
@@ -35,6 +61,7 @@ pub(super) fn find(moments: &[&Machine], walker: Walker) -> Vec<Wall> {
         lane: None,
     });
     let limits = pushes.map(|push| push.limit(moments));
+    log::debug!("{walker:X?} is kept within {limits:?}");
     let wall = |(push, limit): (&Push, Option<i32>)| {
         let limit = limit?;
         let [right, left, bottom, top] = limits;
@@ -58,21 +85,88 @@ struct Push {
 }
 
 impl Push {
+    /// What bounces is moved on before the frame ends, so being pulled back tells more than
+    /// where it comes to rest.
     fn limit(self, moments: &[&Machine]) -> Option<i32> {
+        self.search(moments, Self::pulled_to, Self::is_pulled_to)
+            .or_else(|| self.search(moments, Self::end, Self::meets_wall))
+    }
+
+    fn search(
+        self,
+        moments: &[&Machine],
+        suggest: fn(Self, &Machine, i32) -> Option<i32>,
+        holds: fn(Self, &Machine, i32) -> bool,
+    ) -> Option<i32> {
         let is_confirmed = |&limit: &i32| {
-            let mut confirming = moments
-                .iter()
-                .filter(|machine| self.meets_wall(machine, limit));
-            confirming.nth(LEAST_CONFIRMED - 1).is_some()
+            let mut confirming = moments.iter().filter(|it| holds(self, it, limit));
+            self.is_mostly_within(moments, limit) && confirming.nth(LEAST_CONFIRMED - 1).is_some()
         };
         let gap = moments.len().div_ceil(TO_SEARCH).max(1);
         moments.iter().step_by(gap).find_map(|machine| {
             let here = self.walker.along(self.heading.axis, machine);
             let starts = (0..STARTS).map(|index| here + self.heading.sign * STRIDE * index);
-            let ends = starts.filter_map(|start| self.end(machine, start));
-            ends.filter(|&end| self.meets_wall(machine, end))
+            let limits = starts.filter_map(|start| suggest(self, machine, start));
+            limits
+                .filter(|&limit| holds(self, machine, limit))
                 .find(is_confirmed)
         })
+    }
+
+    /// A position that has wrapped, in a goal, may be held at the far end of its range.
+    fn is_mostly_within(self, moments: &[&Machine], limit: i32) -> bool {
+        let Heading { axis, sign, .. } = self.heading;
+        let positions = moments.iter().map(|it| self.walker.along(axis, it));
+        2 * positions.filter(|at| sign * (at - limit) <= 0).count() >= moments.len()
+    }
+
+    fn is_pulled_to(self, machine: &Machine, limit: i32) -> bool {
+        let from = |beyond: i32| self.pulled_to(machine, limit + self.heading.sign * beyond);
+        // A copy of some other variable is set to the same from either side.
+        from(APART) == Some(limit) && from(-PULL) != Some(limit)
+    }
+
+    /// The first position near `start` that it is given both from there and from further out.
+    fn pulled_to(self, machine: &Machine, start: i32) -> Option<i32> {
+        let Heading { axis, sign, .. } = self.heading;
+        let near = self.placed(machine, start)?;
+        let far = self.placed(machine, start + sign * APART)?;
+        let end = |machine: &Machine| {
+            let mut machine = machine.clone();
+            for _ in 0..PULL_FRAMES {
+                self.keep_in_lane(&mut machine);
+                machine.run_frame(&mut ());
+            }
+            self.walker.along(axis, &machine)
+        };
+        // Listening is slow.
+        if end(&near) != end(&far) {
+            return None;
+        }
+        let [near, far] = [near, far].map(|mut machine| {
+            let mut scribe = Scribe::new(self.walker.0[axis], &machine);
+            for _ in 0..PULL_FRAMES {
+                self.keep_in_lane(&mut machine);
+                scribe.run_frame(&mut machine);
+            }
+            scribe.values
+        });
+        let is_near = |at: &i32| (at - start).abs() <= PULL;
+        near.into_iter().filter(is_near).find(|at| far.contains(at))
+    }
+
+    /// None if its variable cannot hold that position.
+    fn placed(self, machine: &Machine, start: i32) -> Option<Machine> {
+        let mut machine = machine.clone();
+        machine.set_buttons(self.heading.buttons);
+        self.walker.put(self.heading.axis, start, &mut machine);
+        (self.walker.along(self.heading.axis, &machine) == start).then_some(machine)
+    }
+
+    fn keep_in_lane(self, machine: &mut Machine) {
+        if let Some(lane) = self.lane {
+            self.walker.keep_at(1 - self.heading.axis, lane, machine);
+        }
     }
 
     fn meets_wall(self, machine: &Machine, limit: i32) -> bool {
@@ -89,16 +183,9 @@ impl Push {
     fn end(self, machine: &Machine, start: i32) -> Option<i32> {
         const AT_REST: usize = 4;
         let Heading { axis, sign, .. } = self.heading;
-        let mut machine = self.heading.held_on(machine);
-        self.walker.put(axis, start, &mut machine);
-        // A position that its variable cannot hold has wrapped.
-        if self.walker.along(axis, &machine) != start {
-            return None;
-        }
+        let mut machine = self.placed(machine, start)?;
         let moves = (0..FRAMES).map(|_| {
-            if let Some(lane) = self.lane {
-                self.walker.keep_at(1 - axis, lane, &mut machine);
-            }
+            self.keep_in_lane(&mut machine);
             machine.run_frame(&mut ());
             sign * step_between(start, self.walker.along(axis, &machine))
         });
@@ -115,13 +202,16 @@ impl Push {
         limit: i32,
         span: RangeInclusive<i32>,
     ) -> Option<RangeInclusive<i32>> {
-        let outside = limit + 3 * self.heading.sign;
-        let machine = moments
-            .iter()
-            .find(|machine| self.end(machine, outside) == Some(limit))?;
+        let outside = limit + APART * self.heading.sign;
+        let is_closed = |push: Self, machine| {
+            [Self::pulled_to, Self::end]
+                .iter()
+                .any(|end| end(push, machine, outside) == Some(limit))
+        };
+        let machine = moments.iter().find(|it| is_closed(self, it))?;
         let is_open = |&across: &i32| {
             let lane = Some(across);
-            Self { lane, ..self }.end(machine, outside) != Some(limit)
+            !is_closed(Self { lane, ..self }, machine)
         };
         let coarse: Vec<_> = span.clone().step_by(8).filter(is_open).collect();
         let is_one_stretch = coarse.array_windows().all(|[a, b]| b - a == 8);
@@ -131,6 +221,8 @@ impl Push {
             .filter(|_| is_one_stretch)?;
         let start = (*span.start()..=first).rev().take_while(is_open).last()?;
         let end = (last..=*span.end()).take_while(is_open).last()?;
-        Some(start..=end)
+        // A car that cannot be steered in the air meets its wall only on the ground.
+        let is_mouth = 4 * (end - start) < 3 * (span.end() - span.start());
+        is_mouth.then_some(start..=end)
     }
 }

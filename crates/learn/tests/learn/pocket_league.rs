@@ -63,15 +63,14 @@ fn holds_in_another_match(game: Game, rule: &str) {
     assert!(percent >= 98, "{percent}%\n{}", learned.text());
 }
 
-fn has_its_arena(game: Game, rule: &str) {
+fn has_its_arena(game: Game, _rule: &str) {
     const CARS: &str = "max_x = 136, min_x = 8, max_y = 124, min_y = 8 }";
     const GOALS: &str = "max_x = 136, min_x = 8 }\ngap = { y = [38, 66] }";
     let learned = game.profile(&script(MATCH, 3000));
     let text = learned.text();
     assert_eq!(text.matches(CARS).count(), 2, "{text}");
-    assert!(text.contains("max_y = 120"), "{text}");
-    // Only two of the ball's walls are found in the first version.
-    assert!(text.contains(GOALS) || rule.ends_with("0.0.1"), "{text}");
+    assert!(text.contains("max_y = 120, min_y = 8 }"), "{text}");
+    assert!(text.contains(GOALS), "{text}");
 }
 
 fn is_told_apart_quickly(game: Game, rule: &str) {

@@ -1,0 +1,159 @@
+//! Suspects a map wherever the addresses that are read advance as the player does.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use hitbox::Point;
+use symbols::Place;
+
+use super::grid::Grid;
+use super::outing::{Outing, Walk};
+use super::probes::Read;
+use crate::coordinate::{AXES, along};
+use crate::tally::{Tally, grouped};
+
+/// The frames by which the picture may be behind.
+const LAG: usize = 2;
+/// A load that finds more new cells in a frame is drawing them.
+const MAX_NEW: usize = 6;
+/// Bytes. Reads this far outside those of a load may still be of its map.
+const MARGIN: u16 = 48;
+const LEAST_VOTES: i32 = 6;
+/// For each axis.
+const CHOICES: usize = 4;
+
+/// A load reached a cell for the first time.
+struct Advance {
+    read: Read,
+    /// From each of the addresses that it read before.
+    steps: Vec<i32>,
+    /// The player's move since then.
+    moved: Point,
+    /// And since the load last advanced.
+    travelled: Option<Point>,
+}
+
+/// A load, and how its map may be laid out, the likeliest first.
+pub(super) struct Suspect {
+    pub load: Place,
+    pub grids: Vec<Grid>,
+}
+
+/// The likeliest first.
+pub(super) fn suspects(outings: &[Outing]) -> Vec<Suspect> {
+    let walks = outings.iter().flat_map(|outing| &outing.walks);
+    let advances: Vec<_> = walks.flat_map(advances).collect();
+    let by_load = grouped(advances.iter().map(|it| (it.read.load, it)));
+    let suspect = |(&load, own): (&Place, &Vec<&Advance>)| {
+        // A game may have a load for each direction, so a load's neighbours vote with it.
+        let is_neighbour = |other: &&Advance| {
+            let cell = other.read.cell;
+            own.iter().any(|it| {
+                it.read.cell.bank == cell.bank
+                    && it.read.cell.address.abs_diff(cell.address) <= MARGIN
+            })
+        };
+        let own_steps = AXES.map(|axis| steps(own, axis));
+        let neighbours: Vec<_> = advances.iter().filter(is_neighbour).collect();
+        let [across, down] = AXES.map(|axis| steps(&neighbours, axis));
+        let size = cell_size(own).or_else(|| cell_size(&neighbours))?;
+        let pairs = across.iter().flat_map(|x| down.iter().map(move |y| [x, y]));
+        let mut grids: Vec<_> = pairs
+            .filter_map(|[&(x, x_votes), &(y, y_votes)]| {
+                let grid = Grid::new(size, [x, y])?;
+                let own_votes = AXES.map(|axis| {
+                    let same = own_steps[axis].iter().find(|it| it.0 == grid.strides[axis]);
+                    same.map_or(0, |it| it.1)
+                });
+                let votes = (x_votes * y_votes)
+                    .isqrt()
+                    .min(own_votes.iter().sum::<i32>() * 2);
+                (votes >= LEAST_VOTES).then_some((
+                    votes + own_votes[0].min(own_votes[1]),
+                    x_votes + y_votes,
+                    grid,
+                ))
+            })
+            .collect();
+        grids.sort_by_key(|&(votes, all_votes, _)| Reverse((votes, all_votes)));
+        let votes = grids.first()?.0;
+        let grids = grids
+            .into_iter()
+            .map(|(.., grid)| grid)
+            .take(CHOICES)
+            .collect();
+        Some((votes, Suspect { load, grids }))
+    };
+    let mut suspects: Vec<_> = by_load.iter().filter_map(suspect).collect();
+    suspects.sort_by_key(|&(votes, _)| Reverse(votes));
+    suspects.into_iter().map(|(_, suspect)| suspect).collect()
+}
+
+fn advances(walk: &Walk) -> Vec<Advance> {
+    let at = |frame: usize| walk.paces[frame.min(walk.paces.len() - 1)].at;
+    let mut advances = Vec::new();
+    let mut last_reads = BTreeMap::<Place, (usize, &[Read])>::new();
+    let mut last_advances = BTreeMap::new();
+    for (frame, pace) in walk.paces.iter().enumerate() {
+        for new in pace.new_reads.chunk_by(|a, b| a.load == b.load) {
+            let travelled = last_advances.insert(new[0].load, frame);
+            let travelled = travelled.map(|then| at(frame + 1) - at(then + 1));
+            let before = last_reads.get(&new[0].load);
+            let Some(&(then, before)) = before.filter(|_| new.len() <= MAX_NEW) else {
+                continue;
+            };
+            advances.extend(new.iter().map(|&read| {
+                let step =
+                    |from: &Read| i32::from(read.cell.address) - i32::from(from.cell.address);
+                Advance {
+                    read,
+                    steps: before.iter().map(step).collect(),
+                    moved: at(frame + LAG) - at(then),
+                    travelled,
+                }
+            }));
+        }
+        let by_load = pace.reads.chunk_by(|a, b| a.load == b.load);
+        last_reads.extend(by_load.map(|reads| (reads[0].load, (frame, reads))));
+    }
+    advances
+}
+
+/// The commonest changes of address for a move forward on an axis, with their votes.
+fn steps(advances: &[&Advance], axis: usize) -> Vec<(i32, i32)> {
+    /// A move on one axis alone says more than a slanting one.
+    const STRAIGHT: i32 = 3;
+    let mut votes = BTreeMap::<i32, i32>::new();
+    for advance in advances {
+        let sign = along(advance.moved, axis).signum();
+        let is_straight = along(advance.moved, 1 - axis) == 0;
+        let weight = if is_straight { STRAIGHT } else { 1 };
+        // An animation's table is read in one order whichever way the player goes, and cancels out.
+        for &step in &advance.steps {
+            *votes.entry(step).or_default() += sign * weight;
+            *votes.entry(-step).or_default() -= sign * weight;
+        }
+    }
+    // The leading corner of a body is two or three cells past where its other corner was.
+    let is_multiple = |&(step, count): &(i32, i32)| {
+        let has_votes = |part| votes.get(&part).is_some_and(|&votes| 2 * votes >= count);
+        (2..=4).any(|times| step % times == 0 && has_votes(step / times))
+    };
+    let steps = votes.iter().map(|(&step, &count)| (step, count));
+    let mut steps: Vec<_> = steps.filter(|it| it.1 > 0 && !is_multiple(it)).collect();
+    steps.sort_by_key(|&(_, count)| Reverse(count));
+    steps.truncate(CHOICES);
+    steps
+}
+
+/// In pixels: how far the player goes from one advance to the next.
+fn cell_size(advances: &[&Advance]) -> Option<i32> {
+    let straight = advances
+        .iter()
+        .filter_map(|it| it.travelled.filter(|by| by.x == 0 || by.y == 0));
+    let sizes = straight.filter_map(|travelled| {
+        let fits = |size: &i32| (travelled.reach() - size).abs() <= 3;
+        [8, 16, 32].into_iter().find(fits)
+    });
+    sizes.collect::<Tally<_>>().winner()
+}

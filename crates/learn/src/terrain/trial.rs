@@ -1,0 +1,264 @@
+//! A walk or a fall that is made again, with another byte in the cells that it came to.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use bus::Buttons;
+use hitbox::Point;
+use rayon::prelude::*;
+use symbols::Place;
+
+use super::grid::{Anchor, Grid};
+use super::heading::Heading;
+use super::outing::{Outing, Pace, Start, Walk, held};
+use super::probes::{Forger, path_after_reading, watching};
+
+/// Pixels. Until it has gone so far, the cells that are read may be ones that it is already in.
+const UNDER_WAY: i32 = 2;
+/// It must have gone on this far past the first changed cell, or a stop would not show.
+const LEAST_ROOM: i32 = 7;
+const AMPLE_ROOM: i32 = 32;
+/// The pixels that it may fall short by, and those that count as a drop.
+const SLACK: i32 = 3;
+const DROP: i32 = 5;
+
+/// The move that a trial asks a byte to stop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Question {
+    Walk,
+    /// Up or down, with that button.
+    Climb,
+    Fall,
+}
+
+#[derive(Clone)]
+pub(super) struct Trial<'a> {
+    pub question: Question,
+    /// How far the player went on past the first changed cell. More makes a surer trial.
+    pub room: i32,
+    start: &'a Start,
+    loads: &'a BTreeSet<Place>,
+    pub buttons: Buttons,
+    /// From when the cells are changed, until it has had time to get through slow ones.
+    frames: std::ops::Range<usize>,
+    cells: BTreeSet<Place>,
+    /// Those of them that a walk may have had for its floor.
+    underfoot: BTreeSet<Place>,
+    /// The byte of the first of them, which the player got past.
+    passed: u8,
+    heading: Heading,
+    /// The progress that shows that it was not stopped.
+    goal: i32,
+}
+
+/// The walks of an outing, seen as reads of one map.
+pub(super) struct Course<'a> {
+    pub start: &'a Start,
+    pub loads: &'a BTreeSet<Place>,
+    pub grid: Grid,
+    pub anchor: Anchor,
+}
+
+impl<'a> Course<'a> {
+    pub fn trials(&self, outing: &Outing) -> Vec<Trial<'a>> {
+        let mut trials = Vec::new();
+        for walk in &outing.walks {
+            match Heading::ALL
+                .into_iter()
+                .find(|it| it.buttons == walk.buttons)
+            {
+                Some(heading) if heading.axis == 0 => trials.extend(self.sideways(walk, heading)),
+                Some(heading) => trials.extend(self.trial(walk, heading, Question::Climb)),
+                None => {}
+            }
+            if walk.buttons != Buttons::DOWN {
+                trials.extend(self.trial(walk, Heading::DOWN, Question::Fall));
+            }
+        }
+        trials
+    }
+
+    /// A trial of the cells ahead, and one of those underfoot.
+    fn sideways(&self, walk: &Walk, heading: Heading) -> Vec<Trial<'a>> {
+        let Some(mut wall) = self.trial(walk, heading, Question::Walk) else {
+            return Vec::new();
+        };
+        let level = self.start.player.at.y;
+        let byte = |cell: &Place| cell.peek(&self.start.machine);
+        let row = |cell: &Place| self.row(*cell, walk);
+        let lowest = wall.cells.iter().map(row).max();
+        let above = wall.cells.iter().filter(|cell| Some(row(cell)) != lowest);
+        let open: BTreeSet<_> = above.map(byte).collect();
+        let underfoot = wall.cells.iter().filter(|cell| !open.contains(&byte(cell)));
+        let underfoot: BTreeSet<_> = underfoot.copied().collect();
+        let is_level = walk.paces.iter().all(|pace| pace.at.y < level + DROP);
+        let floor = (is_level && !underfoot.is_empty()).then(|| Trial {
+            question: Question::Fall,
+            room: wall.room - AMPLE_ROOM / 4,
+            frames: wall.frames.start..walk.paces.len(),
+            cells: underfoot.clone(),
+            heading: Heading::DOWN,
+            goal: level + DROP,
+            ..wall.clone()
+        });
+        if underfoot != wall.cells {
+            wall.underfoot = underfoot;
+        }
+        floor.into_iter().chain([wall]).collect()
+    }
+
+    /// Counted from the anchor's, for a cell that the walk came to.
+    fn row(&self, cell: Place, walk: &Walk) -> i32 {
+        let reads = |pace: &&Pace| pace.reads.iter().any(|read| read.cell == cell);
+        let at = walk
+            .paces
+            .iter()
+            .find(reads)
+            .map_or(self.anchor.at, |it| it.at);
+        let columns = Point::new((at.x - self.anchor.at.x) / self.grid.size, 0);
+        let offset = i32::from(cell.address) - i32::from(self.anchor.cell.address);
+        self.grid.cells(offset - self.grid.offset(columns)).y
+    }
+
+    /// From the walk's longest move that way.
+    fn trial(&self, walk: &Walk, heading: Heading, question: Question) -> Option<Trial<'a>> {
+        let progress = |frame: usize| heading.progress(walk.paces[frame].at);
+        let moves = (0..walk.paces.len()).flat_map(|to| (0..to).map(move |from| (from, to)));
+        let (from, to) =
+            moves.min_by_key(|&(from, to)| (progress(from) - progress(to), to - from))?;
+        let under_way = (from..to).find(|&frame| progress(frame) >= progress(from) + UNDER_WAY)?;
+        let known: BTreeSet<_> = walk.paces[from.saturating_sub(2)..=under_way]
+            .iter()
+            .flat_map(|pace| self.cells(pace))
+            .collect();
+        let new_cells = |frame: usize| {
+            self.cells(&walk.paces[frame])
+                .filter(|it| !known.contains(it))
+        };
+        let first = (under_way..to).find(|&frame| new_cells(frame).next().is_some())?;
+        let passed = new_cells(first).next()?.peek(&self.start.machine);
+        let room = (progress(to) - progress(first + 1)).min(AMPLE_ROOM);
+        (room >= LEAST_ROOM).then(|| Trial {
+            question,
+            room,
+            start: self.start,
+            loads: self.loads,
+            buttons: walk.buttons,
+            frames: under_way..to + (to - from) + 8,
+            cells: (first..walk.paces.len()).flat_map(new_cells).collect(),
+            underfoot: BTreeSet::new(),
+            passed,
+            heading,
+            goal: progress(first + 1) + room - SLACK,
+        })
+    }
+
+    fn cells(&self, pace: &Pace) -> impl Iterator<Item = Place> {
+        let reads = pace.reads.iter().filter(|it| self.loads.contains(&it.load));
+        reads
+            .map(|read| read.cell)
+            .filter(|&cell| self.grid.is_near(self.anchor, cell, pace.at))
+    }
+}
+
+impl fmt::Display for Trial<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (question, buttons, from) = (self.question, self.buttons, self.start.player.at);
+        write!(
+            out,
+            "{question:?} by {buttons:?} from {from:?} to {}, in",
+            self.goal
+        )?;
+        let mut cells = self.cells.iter();
+        cells.try_for_each(|cell| write!(out, " {cell}={:X}", cell.peek(&self.start.machine)))
+    }
+}
+
+/// How a trial ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    /// With how far down the player then was.
+    Passed(i32),
+    Stopped,
+    Killed,
+}
+
+impl Trial<'_> {
+    /// It, if the player gets through `air` or what it passed before. The floor is kept, if there
+    /// turns out to be one.
+    pub fn made_fair(&self, air: u8) -> Option<Self> {
+        let start = self.under_way();
+        let keeping_floor = Self {
+            cells: &self.cells - &self.underfoot,
+            ..self.clone()
+        };
+        let (air, outcome) = [air, self.passed]
+            .into_iter()
+            .map(|air| (air, keeping_floor.run(start.clone(), air)))
+            .find(|(_, outcome)| matches!(outcome, Outcome::Passed(_)))?;
+        let has_floor = self.underfoot.is_empty() || self.run(start, air) != outcome;
+        Some(if has_floor {
+            keeping_floor
+        } else {
+            self.clone()
+        })
+    }
+
+    /// Those of `bytes` that stop the player. What kills it does not count.
+    pub fn stoppers(&self, bytes: &[u8]) -> BTreeSet<u8> {
+        let start = self.under_way();
+        let stops = |&byte: &u8| self.run(start.clone(), byte) == Outcome::Stopped;
+        bytes.par_iter().copied().filter(stops).collect()
+    }
+
+    /// The first of `bytes` for each path that the code takes on reading one.
+    pub fn one_of_each_sort(&self, bytes: &[u8]) -> Vec<u8> {
+        let mut machine = self.under_way().machine;
+        let mut forger = self.forger(0);
+        let is_read = self.frames.clone().any(|frame| {
+            machine.set_buttons(held(self.buttons, frame));
+            forger.run_to_read(&mut machine)
+        });
+        let mut paths = BTreeSet::new();
+        let is_new = |&byte: &u8| is_read && paths.insert(path_after_reading(&machine, byte));
+        bytes.iter().copied().filter(is_new).collect()
+    }
+
+    fn forger(&self, byte: u8) -> Forger<'_> {
+        Forger {
+            watched: watching(self.loads),
+            cells: &self.cells,
+            byte,
+        }
+    }
+
+    fn under_way(&self) -> Start {
+        let mut start = self.start.clone();
+        for frame in 0..self.frames.start {
+            start.machine.set_buttons(held(self.buttons, frame));
+            start.machine.run_frame(&mut ());
+            start.player.follow(&start.machine);
+        }
+        start
+    }
+
+    fn run(&self, start: Start, byte: u8) -> Outcome {
+        let Start {
+            mut machine,
+            mut player,
+        } = start;
+        let mut forger = self.forger(byte);
+        for frame in self.frames.clone() {
+            machine.set_buttons(held(self.buttons, frame));
+            forger.run_frame(&mut machine);
+            player.follow(&machine);
+            if self.heading.progress(player.at) >= self.goal {
+                return Outcome::Passed(player.at.y);
+            }
+        }
+        match player.can_be_steered(&machine) {
+            true => Outcome::Stopped,
+            false => Outcome::Killed,
+        }
+    }
+}
