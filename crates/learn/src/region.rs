@@ -103,6 +103,10 @@ impl Region {
         Self::from_rects(self.rows().map(reversed))
     }
 
+    pub fn includes(&self, other: &Self) -> bool {
+        other.rows().all(|row| self.covers(row))
+    }
+
     fn covers(&self, rect: Rect) -> bool {
         (rect.y1..=rect.y2).all(|y| {
             let after = self

@@ -31,6 +31,15 @@ pub(super) fn resolve(record: &Record, placements: &mut Placements, parts: &mut 
     bodies
         .sort_by_key(|(body, seen)| std::cmp::Reverse((body.iter().flatten().count(), seen.len())));
 
+    let cameras = AXES.map(|axis| {
+        Tally::from_iter(
+            placements
+                .iter()
+                .flatten()
+                .filter_map(|axes| axes[axis].camera),
+        )
+        .winner()
+    });
     let mut known = Vec::<(Body, [Habit; 2])>::new();
     let mut stand_ins = BTreeMap::new();
     for (body, seen) in bodies {
@@ -38,10 +47,23 @@ pub(super) fn resolve(record: &Record, placements: &mut Placements, parts: &mut 
             let shared = AXES
                 .into_iter()
                 .find(|&axis| body[axis].is_some() && body[axis] == other[axis])?;
-            Some((1 - shared, &habits[1 - shared]))
+            // OAM has the place of whatever is drawn in a slot, and is nobody's position by that.
+            let is_in_oam =
+                |body: &Body| body[1 - shared].is_some_and(|at| record.is_in_oam(at.low));
+            let is_worse = is_in_oam(other) && body[1 - shared].is_some() && !is_in_oam(&body);
+            (!is_worse).then_some((1 - shared, &habits[1 - shared]))
         });
         let resolved = rivals.take(MAX_RIVALS).find_map(|(axis, habit)| {
-            let place = |&seen: &Seen| Some((seen, habit.place(record, placements, seen, axis)?));
+            let place = |&seen: &Seen| {
+                // A hero whom the camera follows is drawn at a constant, and by his position
+                // alone where it has stopped.
+                let mut cameras = [habit.camera]
+                    .into_iter()
+                    .chain(body[axis].is_none().then_some(cameras[axis]));
+                let placed =
+                    cameras.find_map(|camera| habit.place(record, placements, seen, axis, camera));
+                Some((seen, placed?))
+            };
             let placed = Vec::from_iter(seen.iter().filter_map(place));
             (100 * placed.len() >= MIN_PERCENT * seen.len()).then_some((
                 axis,
@@ -123,6 +145,7 @@ impl Habit {
         placements: &Placements,
         seen: Seen,
         axis: usize,
+        camera: Option<Coordinate>,
     ) -> Option<Placement> {
         let (own, ram) = (
             placements[seen.0][seen.1][axis],
@@ -131,11 +154,11 @@ impl Habit {
         let pixels = ram.pixels(self.position);
         let scroll = match own.camera {
             Some(_) => own.scroll(),
-            None => self.camera.map_or(0, |camera| ram.pixels(camera)),
+            None => camera.map_or(0, |camera| ram.pixels(camera)),
         };
         let offset = wrapped(corner(record, seen, axis) - (pixels - scroll));
         (!self.pictures.contains(&seen.0) && self.offsets.contains(&offset)).then_some(Placement {
-            camera: own.camera.or(self.camera),
+            camera: own.camera.or(camera),
             on_screen: pixels - scroll,
             ..Placement::at(self.position, pixels)
         })

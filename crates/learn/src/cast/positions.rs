@@ -64,7 +64,18 @@ impl Axis {
         let weights = AXES.map(|axis| weights(record, axis));
         let mut all = weights[0].clone();
         all.extend(&weights[1]);
-        AXES.map(|axis| Self::new(record, axis, &weights[axis], &all))
+        let mut both = AXES.map(|axis| Self::new(record, axis, &weights[axis], &all));
+        // A byte that never changes, and is added to both x and y, is the size of a tile.
+        let is_size = |address: &u16| {
+            both.iter()
+                .all(|axis| axis.placers.get(address).is_some_and(|it| it.variety == 1))
+        };
+        let sizes = Vec::from_iter(all.into_keys().filter(is_size));
+        for (axis, this) in both.iter_mut().enumerate() {
+            this.placers.retain(|address, _| !sizes.contains(address));
+            this.find_cameras(record, axis);
+        }
+        both
     }
 
     fn new(record: &Record, axis: usize, weights: &Weights, of_both_axes: &Weights) -> Self {
@@ -90,9 +101,7 @@ impl Axis {
         {
             placers.remove(&high);
         }
-        let mut this = Self { placers };
-        this.find_cameras(record, axis);
-        this
+        Self { placers }
     }
 
     /// A camera goes with other variables, and either is subtracted or places things far apart.

@@ -42,6 +42,8 @@ pub(crate) struct Measurement {
     pub inputs: Vec<(u16, u8)>,
     /// The low byte of each one's x and y in pixels, as they were tested.
     pub tested_at: [[u8; 2]; 2],
+    /// Whether the region was the same with both of the two somewhere else.
+    holds_anywhere: bool,
 }
 
 /// The measurements that found a hit, in order of time.
@@ -117,14 +119,7 @@ impl Lab<'_> {
                         spent += bench.steps();
                         measurement
                     });
-                // A region may seem open only because the branch that closes it was left out.
-                let mut best = None;
-                for measurement in attempts {
-                    if !best.insert(measurement).region.is_open() {
-                        break;
-                    }
-                }
-                found.extend(best);
+                found.extend(fullest(attempts));
                 job.report(done.fetch_add(1, Ordering::Relaxed), encounters.len())?;
             }
             Ok((found, spent))
@@ -180,7 +175,7 @@ impl Lab<'_> {
 
         let encounter = &self.cast.encounters[index];
         let pair = self.cast.pair(encounter);
-        let mut hits = self.find_hits(encounter, bench)?;
+        let (mut hits, holds_anywhere) = self.find_hits(encounter, bench)?;
         let positions = position_bytes(self.cast, pair);
         // A size may have been loaded before the first branch.
         let labels = self.cast.branches[first..=last]
@@ -200,6 +195,7 @@ impl Lab<'_> {
         Some(Measurement {
             encounter: index,
             region: hits.region,
+            holds_anywhere,
             inputs: inputs
                 .map(|address| (address, bench.peek(address)))
                 .filter(lasts)
@@ -212,7 +208,8 @@ impl Lab<'_> {
         })
     }
 
-    fn find_hits(&self, encounter: &Encounter, bench: &mut Bench) -> Option<Hits> {
+    /// Also says whether they hold anywhere.
+    fn find_hits(&self, encounter: &Encounter, bench: &mut Bench) -> Option<(Hits, bool)> {
         let pair = self.cast.pair(encounter);
         let [a, b] = pair.map(|sighting| sighting.offsets_of(sighting.cells));
         let in_place = Staging::new(self.cast, pair, self.speeds(encounter), bench);
@@ -225,17 +222,38 @@ impl Lab<'_> {
             sweep.hits(overlapping(a, b))
         };
         if encounter.is_crossed {
-            return sweep(&in_place, [0, 1]).or_else(|| sweep(&in_place, [1, 0]));
+            let hits = sweep(&in_place, [0, 1]).or_else(|| sweep(&in_place, [1, 0]))?;
+            return Some((hits, false));
         }
         // A test of two positions is the same wherever the two are. One with a constant is not.
         let [here, there] =
             [Point::new(0, 0), Point::new(-5, -3)].map(|step| in_place.in_the_open(step));
         let anywhere = sweep(&here, [1; 2])
             .filter(|hits| sweep(&there, [1; 2]).is_some_and(|again| again.region == hits.region));
-        anywhere
-            .or_else(|| sweep(&in_place, [1; 2]))
-            .or_else(|| sweep(&in_place, [0; 2]))
+        anywhere.map(|hits| (hits, true)).or_else(|| {
+            let hits = sweep(&in_place, [1; 2]).or_else(|| sweep(&in_place, [0; 2]))?;
+            Some((hits, false))
+        })
     }
+}
+
+/// A narrow attempt may leave out the branch that closes a region, or the test of a second corner.
+/// Neither happens to a test with no constant in it.
+fn fullest(attempts: impl Iterator<Item = Measurement>) -> Option<Measurement> {
+    let mut best: Option<Measurement> = None;
+    for next in attempts {
+        let is_final = next.holds_anywhere && !next.region.is_open();
+        let is_better = |best: &Measurement| {
+            best.region.is_open() || !next.region.is_open() && next.region.includes(&best.region)
+        };
+        if best.as_ref().is_none_or(is_better) {
+            best = Some(next);
+        }
+        if is_final {
+            break;
+        }
+    }
+    best
 }
 
 /// The first and last branch of each attempt on an encounter.

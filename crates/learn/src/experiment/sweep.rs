@@ -18,7 +18,7 @@ const MAX_PATHS: usize = 160;
 const MARGIN: i32 = 14;
 /// How much further a region that reaches one side of the rim is followed.
 const PURSUIT: i32 = 40;
-/// How far from where the art touches the other three edges of such a region may be.
+/// How far from where the art touches an edge may be, in a region that has less evidence.
 const SNUG: i32 = 8;
 
 pub(super) struct Hits {
@@ -41,17 +41,23 @@ impl<Stage: Fn(Point) -> Changes> Sweep<'_, Stage> {
     pub fn hits(&mut self, touching: Rect) -> Option<Hits> {
         let window = touching.grown(MARGIN);
         let outcomes = self.outcomes(window)?;
-        hits_within(&outcomes, window.grown(-1)).or_else(|| {
-            let is_snug = |&side: &Side| {
-                let hits = hits_within(&outcomes, side.pushed(window.grown(-1), 1));
-                let bounds = hits.and_then(|hits| hits.region.bounds());
-                bounds.is_some_and(|bounds| {
-                    let mut others = Side::ALL.into_iter().filter(|&other| other != side);
-                    others.all(|other| (other.of(bounds) - other.of(touching)).abs() <= SNUG)
-                })
+        let inside = window.grown(-1);
+        let is_snug = |hits: &Hits, open: Option<Side>| {
+            let [rect] = hits.region.rects()[..] else {
+                return false;
             };
-            self.pursue(window, Side::ALL.into_iter().find(is_snug)?)
-        })
+            let mut closed = Side::ALL.into_iter().filter(|&side| Some(side) != open);
+            closed.all(|side| (side.of(rect) - side.of(touching)).abs() <= SNUG)
+        };
+        hits_within(&outcomes, inside)
+            .or_else(|| unlike_the_rim(&outcomes, inside).filter(|hits| is_snug(hits, None)))
+            .or_else(|| {
+                let is_open = |&side: &Side| {
+                    let hits = hits_within(&outcomes, side.pushed(inside, 1));
+                    hits.is_some_and(|hits| is_snug(&hits, Some(side)))
+                };
+                self.pursue(window, Side::ALL.into_iter().find(is_open)?)
+            })
     }
 
     fn pursue(&mut self, window: Rect, side: Side) -> Option<Hits> {
@@ -92,10 +98,14 @@ impl<Stage: Fn(Point) -> Changes> Sweep<'_, Stage> {
 /// What one way through the code does, and the offsets that take it.
 type Outcome = (Aftermath, Vec<Rect>);
 
+/// Those that reach the rim, and the rest.
+fn by_rim(outcomes: &[Outcome], inside: Rect) -> (Vec<&Outcome>, Vec<&Outcome>) {
+    let is_on_rim = |(_, cells): &&Outcome| cells.iter().any(|&cell| inside.union(cell) != inside);
+    outcomes.iter().partition(is_on_rim)
+}
+
 fn hits_within(outcomes: &[Outcome], inside: Rect) -> Option<Hits> {
-    let (rim, within): (Vec<_>, Vec<_>) = outcomes
-        .iter()
-        .partition(|(_, cells)| cells.iter().any(|&cell| inside.union(cell) != inside));
+    let (rim, within) = by_rim(outcomes, inside);
     let miss = &rim.first()?.0;
     let unsettled: BTreeSet<u16> = rim
         .iter()
@@ -106,9 +116,24 @@ fn hits_within(outcomes: &[Outcome], inside: Rect) -> Option<Hits> {
     let mut signs =
         BTreeSet::from_iter(within.iter().flat_map(|(aftermath, _)| effects(aftermath)));
     signs.retain(|at| rim.iter().all(|(other, _)| !other.written.contains(at)));
-    let hits = within.iter().filter(|(aftermath, _)| {
+    gather(within.into_iter().filter(|(aftermath, _)| {
         effects(aftermath).next().is_some() || !signs.is_disjoint(&aftermath.written)
-    });
+    }))
+}
+
+/// A ball that is lost is served again, which sets the very speed that a bounce would. A hit then
+/// has no byte of its own, and shows only in the whole of what it does.
+fn unlike_the_rim(outcomes: &[Outcome], inside: Rect) -> Option<Hits> {
+    let (rim, within) = by_rim(outcomes, inside);
+    let misses = BTreeSet::from_iter(rim.iter().map(|(aftermath, _)| &aftermath.changes));
+    gather(
+        within
+            .into_iter()
+            .filter(|(aftermath, _)| !misses.contains(&aftermath.changes)),
+    )
+}
+
+fn gather<'a>(hits: impl Iterator<Item = &'a Outcome> + Clone) -> Option<Hits> {
     let region = Region::from_rects(hits.clone().flat_map(|(_, cells)| cells).copied());
     let inputs = hits
         .flat_map(|(aftermath, _)| &aftermath.inputs)

@@ -1,6 +1,6 @@
 //! The simplest account of why the measurements of one pair came out as they did.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hitbox::Point;
 
@@ -13,6 +13,9 @@ use crate::tally::{Tally, tallies};
 /// How often a region must be measured to be believed, and how often in any one state.
 pub(super) const MIN_REPEATS: usize = 3;
 const MIN_REPEATS_IN_A_STATE: usize = 2;
+/// Bounds on the cues that are tried two at a time: how many of a side, and how many states each has.
+const MAX_CUES: usize = 12;
+const MAX_STATES: usize = 8;
 
 /// The state of each side of a pair, for those that have a cue.
 pub(crate) type States = [Option<State>; 2];
@@ -47,9 +50,22 @@ impl<'a> Account<'a> {
             .iter()
             .map(|&cue| [Some(cue), None])
             .chain(of_b.iter().map(|&cue| [None, Some(cue)]));
-        let two_sided = settled.map(|cue| cue.or(Some(Cue::Look)));
+        let looks = settled.map(|cue| cue.or(Some(Cue::Look)));
+        let [lively_a, lively_b] = [(0, &of_a), (1, &of_b)].map(|(side, cues)| {
+            let varies = |cue: &Cue| {
+                let states = trials
+                    .iter()
+                    .filter_map(|trial| cue.state(cast, trial, side));
+                (2..=MAX_STATES).contains(&BTreeSet::from_iter(states).len())
+            };
+            Vec::from_iter(cues.iter().copied().filter(varies).take(MAX_CUES))
+        });
+        let two_sided = lively_a
+            .iter()
+            .flat_map(|&a| lively_b.iter().map(move |&b| [Some(a), Some(b)]));
         let accounts = one_sided
-            .chain([two_sided])
+            .chain([looks])
+            .chain(two_sided)
             .filter_map(|cues| Self::with_cues(cast, trials, cues));
         let accounts = accounts.filter(|account| !account.follows_a_speed());
         std::iter::once(plain)

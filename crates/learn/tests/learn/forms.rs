@@ -82,6 +82,21 @@ pub fn cases() -> Vec<Trial> {
             "riding.c",
             vec![([2, 4], offsets([rect([-11, 12], [-5, 6])]))],
         ),
+        (
+            "serve.c",
+            vec![([2, 4], offsets([rect([-11, 13], [-7, 6])]))],
+        ),
+        (
+            "followed.c",
+            vec![([2, 4], offsets([rect([-11, 12], [-5, 6])]))],
+        ),
+        (
+            "spaced.c",
+            vec![
+                ([2, 4], offsets([rect([-11, 12], [-5, 14])])),
+                ([7, 4], offsets([rect([-19, 4], [-13, 6])])),
+            ],
+        ),
         ("edges.s", vec![([0, 0], offsets([rect([-3, 3], [-3, 3])]))]),
     ];
     let form = |(source, truths): (&'static str, Vec<Truth>)| {
@@ -92,6 +107,11 @@ pub fn cases() -> Vec<Trial> {
         "a_size_in_ram_is_a_pose",
         "paddle.s",
         a_size_in_ram_is_a_pose,
+    ));
+    cases.push(case(
+        "each_side_may_have_a_cue",
+        "sizes.c",
+        each_side_may_have_a_cue,
     ));
     cases.push(case(
         "a_test_before_a_move_is_marked",
@@ -160,6 +180,15 @@ fn a_size_in_ram_is_a_pose(game: Game) {
             "{}",
             profile.text()
         );
+    }
+}
+
+fn each_side_may_have_a_cue(game: Game) {
+    let profile = game.profile(&idle(1200));
+    let regions = game.watch(&profile, &idle(256), |tracker| region(tracker, [0, 2]));
+    for (frame, left, right) in [(150, -5, 7), (182, -5, 11), (214, -13, 7), (246, -13, 11)] {
+        let truth = offsets([Rect::new(left, -5, right, 6)]);
+        assert_eq!(regions[frame], Some(truth), "{}", profile.text());
     }
 }
 
