@@ -29,11 +29,14 @@ pub(super) struct View {
 /// The step that read a member's x for an object, and the view that it was drawn in.
 pub(super) fn of_object(clip: &Clip, x_write: usize) -> Option<(usize, View)> {
     let object = Object::new(clip, x_write)?;
-    let [camera_x, camera_y] = [[-NUDGE, 0], [0, -NUDGE]].map(|back| {
-        let mut latest_first = object.reads.iter().rev();
-        latest_first.find(|read| object.moved_by(read, 0) == Some(back))
-    });
-    let (camera_x, camera_y) = (camera_x?, camera_y?);
+    let mut latest_first = object.reads.iter().rev();
+    let camera_y = latest_first.find(|read| object.moved_by(read, 0) == Some([0, -NUDGE]))?;
+    // An offset for a mirrored sprite is subtracted too, but the camera's x is just before its y.
+    let moves_left = |read: &&Read| object.moved_by(read, 0) == Some([-NUDGE, 0]);
+    let is_beside_y = |read: &&Read| read.address == camera_y.address.wrapping_sub(Y_OFFSET);
+    let mut latest_first = object.reads.iter().rev();
+    let beside_y = latest_first.clone().filter(is_beside_y).find(moves_left);
+    let camera_x = beside_y.or_else(|| latest_first.find(moves_left))?;
 
     // The difference may be stored and read again, and would then pass for the position.
     let is_difference = |read: &&Read| {

@@ -17,6 +17,8 @@ Sprite pool[8], *pointers[8], *current;
 uint8_t live[9], next_slot, pad, score, is_solid[256];
 uint16_t camera_x, camera_y, columns, rows, frames;
 const uint8_t *level;
+/* It is subtracted as the camera is, and later. */
+volatile uint8_t mirror_offset;
 
 /* 24 by 20 cells, with one wall and one bush. */
 const uint8_t cells[24 * 20] = {[6 * 24 + 12] = 5, [7 * 24 + 12] = 5, [8 * 24 + 7] = 9};
@@ -56,7 +58,8 @@ static void add(uint8_t type, uint8_t x, uint8_t y, uint8_t size) {
 }
 
 void draw_current(void) {
-    draw(next_slot, current->x - camera_x + 8, current->y - camera_y + 16, current->tile);
+    uint8_t x = current->x - camera_x + 8;
+    draw(next_slot, x - mirror_offset, current->y - camera_y + 16, current->tile);
     next_slot += 2;
 }
 
