@@ -12,6 +12,7 @@ use super::outing::{Outing, Start};
 use super::passage::{Passage, passages};
 use super::probes::{all_loads, watching};
 use super::strides::suspects;
+use super::tiles::Tiles;
 use super::trial::Course;
 use crate::Cancelled;
 use crate::job::Job;
@@ -91,7 +92,9 @@ pub(super) fn find<'a, T>(
             let by_reads = (grids[0] != grid).then_some(&suspect.grids[..1]);
             let choices = [&grids[..]].into_iter().chain(by_reads);
             let mut levels = choices.filter_map(|grids| measure(&all, &loads, grids));
-            let is_sound = |level: &Level| !level.buries_player(&all);
+            // What is steered may be a tool that reaches into walls, so the tiles have the last word.
+            let is_sound =
+                |level: &Level| Tiles::of(level).are_exact() || !level.buries_player(&all);
             if let Some(description) = levels.find(is_sound).and_then(&describe) {
                 return Ok(Some(description));
             }

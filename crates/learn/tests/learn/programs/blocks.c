@@ -1,5 +1,6 @@
 /* A platformer on a map of 16x16 blocks in RAM, with flags for each kind of block. A ledge only
-   stops a fall, and a bush is drawn but stops nothing. */
+   stops a fall, and a bush is drawn but stops nothing. What is drawn of the hero is a drill, which
+   reaches into the ground. */
 #include "game.h"
 #include "pad.h"
 
@@ -33,7 +34,7 @@ void main(void) {
         if (pad & UP) {
             if (!(flags_at(x, y - 8) & WALL)) y--;
         } else if (!(flags_at(x, y + 1) & FLOOR)) y++;
-        draw(0, x, y + 9, 2);
+        draw(0, x, y + 17, 2);
         show();
     }
 }
