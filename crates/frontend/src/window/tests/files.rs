@@ -5,7 +5,6 @@ use bus::Buttons;
 use super::*;
 use crate::disk::input::InputScript;
 use crate::disk::state;
-use crate::window::play::Play;
 
 impl Rig {
     /// Replaces a file, lets the watch see it, and gives the notices.
@@ -157,6 +156,9 @@ fn a_starter_profile_is_watched_and_the_last_good_one_outlives_a_rebuild() {
 #[cfg(unix)]
 #[test]
 fn a_starter_profile_that_cannot_go_beside_the_rom_goes_where_it_is_found() {
+    use crate::game::Sources;
+    use crate::window::play::Play;
+
     let mut rig = Rig::arena();
     // Unlike a read-only folder, this stops root too.
     std::os::unix::fs::symlink("missing/file", rig.path("game.toml")).unwrap();

@@ -28,7 +28,7 @@ use super::settings::Settings;
 use super::transport::{Motion, REWIND_SPEED};
 use super::{PlayOptions, Player};
 use crate::disk::folders::Folders;
-use crate::game::{Loaded, Sources};
+use crate::game::Loaded;
 use crate::window::input::tests::{key_down, key_up};
 
 /// A player whose ROM is `game.gb` in a folder of its own.
