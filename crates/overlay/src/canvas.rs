@@ -40,7 +40,17 @@ impl Ink {
         [red, green, blue, u8::MAX]
     }
 
-    #[inline]
+    /// Paints `length` pixels out of every `stride`.
+    #[inline(always)]
+    fn paint_rows(self, pixels: &mut [Pixel], length: usize, stride: usize) {
+        let mut start = 0;
+        while let Some(row) = pixels.get_mut(start..start + length) {
+            self.paint(row);
+            start += stride;
+        }
+    }
+
+    #[inline(always)]
     fn paint(self, pixels: &mut [Pixel]) {
         let solid = self.solid();
         if self.cover == OPAQUE {
@@ -91,15 +101,11 @@ impl Canvas<'_> {
         let [first, last] =
             [(rect.x1, rect.y1), (rect.x2, rect.y2)].map(|(x, y)| y as usize * width + x as usize);
         let pixels = &mut self.0.pixels_mut()[first..=last];
-        if rect.width() == 1 && ink.cover == OPAQUE {
-            pixels
-                .iter_mut()
-                .step_by(width)
-                .for_each(|pixel| *pixel = ink.solid());
-        } else {
-            pixels
-                .chunks_mut(width)
-                .for_each(|row| ink.paint(&mut row[..rect.width() as usize]));
+        // Each arm is compiled for its own case, which most of an overlay's marks are.
+        match (rect.width() as usize, ink.cover) {
+            (1, OPAQUE) => ink.paint_rows(pixels, 1, width),
+            (length, OPAQUE) => ink.paint_rows(pixels, length, width),
+            (length, _) => ink.paint_rows(pixels, length, width),
         }
     }
 
