@@ -54,8 +54,8 @@ pub(crate) struct Schedule {
     pub deadline: u64,
     /// The CPU may run unchecked until this time. Whatever needs a check sets it to 0.
     pub limit: u64,
-    /// All that the CPU has read since this was last reset stays the same until this time. Any
-    /// write sets it to 0.
+    /// All that the CPU has read since this was last reset stays the same until this time. In a
+    /// burst, a write to a closed page sets it to 0.
     pub reads_hold_until: u64,
     pub notices: Notices,
 }

@@ -130,17 +130,8 @@ impl Debugger {
 
     /// Why `machine` was stopped, if it has not run since.
     pub fn cause(&self, machine: &Machine) -> Option<&Cause> {
-        self.reason(machine).map(|(cause, _)| cause)
-    }
-
-    /// The index of the trap that stopped `machine`, if it has not run since.
-    pub fn sprung_trap(&self, machine: &Machine) -> Option<usize> {
-        self.reason(machine)?.1
-    }
-
-    fn reason(&self, machine: &Machine) -> Option<&Reason> {
         let stopped = self.stopped.as_ref().filter(|it| it.dots == machine.dots());
-        stopped?.reasons.first()
+        stopped?.reasons.first().map(|(cause, _)| cause)
     }
 
     /// Tests the conditions of the traps that have just stopped `machine`. True if none holds and

@@ -23,6 +23,8 @@ struct Record {
     version: u32,
     rom: PathBuf,
     crc32: u32,
+    #[serde(default)]
+    moved_from: Vec<PathBuf>,
 }
 
 /// A window's hold on a game.
@@ -57,7 +59,7 @@ impl Claim {
         let claim = lock(real);
         if let Self::Held(_, file) = &claim {
             // Without the record only a rename is missed.
-            write_record(file, real, crc32).ok();
+            write_record(file, real, crc32, moved_from).ok();
         }
         claim
     }
@@ -94,26 +96,44 @@ fn game(rom: &Path) -> PathBuf {
     rom.with_extension("")
 }
 
-fn write_record(mut file: &File, rom: &Path, crc32: u32) -> anyhow::Result<()> {
+fn write_record(
+    mut file: &File,
+    rom: &Path,
+    crc32: u32,
+    moved_from: &[PathBuf],
+) -> anyhow::Result<()> {
     let record = toml::to_string(&Record {
         version: VERSION,
         rom: rom.to_owned(),
         crc32,
+        moved_from: moved_from.to_vec(),
     })?;
     file.set_len(0)?;
     file.rewind()?;
     Ok(file.write_all(record.as_bytes())?)
 }
 
-/// The paths at which a ROM with this checksum was played, in folders that are gone.
-pub fn moved_from(crc32: u32, folders: &Folders) -> Vec<PathBuf> {
+/// The paths at which the ROM at `real` was played before, in folders that are gone.
+///
+/// A ROM that is new at its path may have come from any. One that was played there already is
+/// another copy, whose twin may only be on a drive that is unplugged.
+pub fn moved_from(real: &Path, crc32: u32, folders: &Folders) -> Vec<PathBuf> {
     let folder = folders.data.iter().map(|data| data.join(FOLDER));
     let entries = folder.flat_map(fs::read_dir).flatten().flatten();
     let records = entries.filter_map(|entry| {
         toml::from_str::<Record>(&read_text(&entry.path(), MAX_RECORD_SIZE).ok()?).ok()
     });
-    let own = records.filter(|record| record.version == VERSION && record.crc32 == crc32);
-    own.map(|record| record.rom)
+    let records = records.filter(|record| record.version == VERSION);
+    let (own, others): (Vec<_>, Vec<_>) = records.partition(|it| game(&it.rom) == game(real));
+    let is_same_copy = |other: &Record| {
+        own.first().is_none_or(|own| {
+            own.moved_from.contains(&other.rom) || other.moved_from.contains(&own.rom)
+        })
+    };
+    others
+        .into_iter()
+        .filter(|other| other.crc32 == crc32 && is_same_copy(other))
+        .map(|other| other.rom)
         .filter(|rom| rom.parent().is_some_and(|folder| !folder.exists()))
         .collect()
 }
@@ -139,7 +159,8 @@ mod tests {
             data: Some(data.path().to_owned()),
             temporary: data.path().to_owned(),
         };
-        assert_eq!(moved_from(7, &folders), [Path::new("/gone/game.gb")]);
-        assert!(moved_from(8, &folders).is_empty());
+        let rom = data.path().join("game.gb");
+        assert_eq!(moved_from(&rom, 7, &folders), [Path::new("/gone/game.gb")]);
+        assert!(moved_from(&rom, 8, &folders).is_empty());
     }
 }

@@ -115,7 +115,7 @@ impl Home {
         let is_same = |path: &&PathBuf| in_real_folder(&follow_links(path)) == real;
         let mut others: Vec<_> = known.iter().filter(is_same).cloned().collect();
         others.push(absolute(rom));
-        let moved_from = claim::moved_from(crc32, &folders);
+        let moved_from = claim::moved_from(&real, crc32, &folders);
         let held = earlier.map(|home| &home.claim);
         let claim = Claim::take(&real, crc32, &moved_from, &folders, held);
         others.extend(moved_from);

@@ -83,6 +83,16 @@ fn loading_a_state_alone_never_rewrites_the_save() {
 }
 
 #[test]
+fn a_save_that_is_replaced_after_loading_a_state_is_kept() {
+    let desk = desk_with_save(MBC1_BATTERY, &[5; 0x2000]);
+    desk.run("run game.gb --frames 0 --save-state s");
+    let (_, errors) = desk.expect(0, &format!("{RUN} --load-state s"));
+    assert_mentions(&errors, &["game.sav.before-load"]);
+    assert_eq!(desk.read("game.sav")[0], 0);
+    assert_eq!(desk.read("game.sav.before-load"), [5; 0x2000]);
+}
+
+#[test]
 fn a_file_too_large_for_a_save_is_refused_and_kept() {
     let desk = desk_with_save(MBC1_BATTERY, &vec![0; 2 << 20]);
     desk.refuses(RUN, &["game.sav", "1 MiB"]);

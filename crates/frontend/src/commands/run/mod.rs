@@ -90,7 +90,12 @@ fn open_battery(
     // A state has its own cartridge RAM, which the save must not replace.
     let mut spare = has_state.then(|| session.machine().clone());
     let machine = spare.as_mut().unwrap_or(session.machine_mut());
-    BatteryFile::open(path, machine, Clock::Emulated).map(Some)
+    let mut file = BatteryFile::open(path, machine, Clock::Emulated)?;
+    let ram = session.machine().cartridge().ram();
+    if spare.is_some_and(|saved| saved.cartridge().ram() != ram) {
+        file.note_load();
+    }
+    Ok(Some(file))
 }
 
 fn store(file: &mut BatteryFile, session: &Session) -> Result<()> {

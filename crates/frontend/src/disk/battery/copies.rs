@@ -146,7 +146,12 @@ impl Copies {
     /// Puts the latest save at home, if it is not there, and removes the other copies.
     pub fn bring_home(&mut self) -> Result<()> {
         if let Some(latest) = self.latest.clone() {
+            let needs_backup = !self.ancestors.values().any(|bytes| *bytes == latest);
             self.store_at_home(&latest)?;
+            // A save that did not fit the cartridge is still to be kept when the game writes.
+            if needs_backup {
+                self.ancestors.remove(&self.places.home);
+            }
             self.remove_strays();
         }
         Ok(())
@@ -208,11 +213,7 @@ impl Copies {
         let differs = old != new;
         if differs && !old.is_empty() && self.ancestors.get(path) != Some(&old) {
             // There are only so many strays, and each may be the only file with its progress.
-            let most = if path == neighbour {
-                MOST_BACKUPS
-            } else {
-                usize::MAX
-            };
+            let most = (path == neighbour).then_some(MOST_BACKUPS);
             let what = format!("the save that was in {}", path.display());
             self.back_up(&old, &what, neighbour.with_added_extension("bak"), most)?;
             self.descend_from(path.to_owned(), old);
@@ -232,28 +233,37 @@ impl Copies {
         };
         let what = format!("the save from before the {cause}");
         let name = |save: &Path| save.with_added_extension(format!("before-{cause}"));
-        let mut kept = self.back_up(&latest, &what, name(self.home()), most);
+        let mut kept = self.back_up(&latest, &what, name(self.home()), Some(most));
         for spare in self.places.spares.clone() {
             kept = kept.or_else(|_| {
                 spare.parent().map_or(Ok(()), fs::create_dir_all)?;
-                self.back_up(&latest, &what, name(&spare), most)
+                self.back_up(&latest, &what, name(&spare), Some(most))
             });
         }
         kept
     }
 
     /// Writes `bytes` as `first`, or with a number after that. A run makes `most` such files,
-    /// and speaks only once of a lone one.
-    fn back_up(&mut self, bytes: &[u8], what: &str, first: PathBuf, most: usize) -> Result<()> {
-        let made = self.backups.entry(first.clone()).or_default();
+    /// and speaks only once of a lone one. With no `most`, the file is never written again.
+    fn back_up(
+        &mut self,
+        bytes: &[u8],
+        what: &str,
+        first: PathBuf,
+        most: Option<usize>,
+    ) -> Result<()> {
+        let made = match most {
+            Some(_) => self.backups.entry(first.clone()).or_default(),
+            None => &mut Vec::new(),
+        };
         let backup = match made.last() {
-            Some(last) if made.len() >= most => last.clone(),
+            Some(last) if Some(made.len()) >= most => last.clone(),
             _ => free_backup_path(&first, bytes),
         };
         replace(&backup, bytes).with_context(|| cannot_write(&backup))?;
         if !made.contains(&backup) {
             made.push(backup.clone());
-        } else if most == 1 {
+        } else if most == Some(1) {
             return Ok(());
         }
         self.note(format!("{what} is kept as {}", backup.display()));

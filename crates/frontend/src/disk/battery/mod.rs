@@ -241,6 +241,48 @@ mod tests {
         assert_eq!(last, [6; 0x2000]);
     }
 
+    #[test]
+    fn a_save_that_is_too_long_is_kept_whole_even_if_it_was_brought_home() {
+        let (too_long, older) = (vec![7; 0x8000], vec![1; 0x2000]);
+        for has_strayed in [false, true] {
+            let folder = tempfile::tempdir().unwrap();
+            let [home, spare] = ["game.sav", "spare"].map(|it| folder.path().join(it));
+            let (newest, other) = if has_strayed {
+                (&spare, &home)
+            } else {
+                (&home, &spare)
+            };
+            fs::write(newest, &too_long).unwrap();
+            fs::write(other, &older).unwrap();
+            let other = fs::File::options().write(true).open(other).unwrap();
+            other.set_modified(UNIX_EPOCH).unwrap();
+            drop(other);
+
+            let mut machine = machine();
+            let mut file = open(&home, vec![spare], &mut machine, Clock::Wall).unwrap();
+            file.bring_home().unwrap();
+            machine.cartridge_mut().poke_ram(0xA000, 42);
+            file.store(&machine).unwrap();
+            let backups = ["game.sav.bak", "game.sav.bak2"].map(|it| folder.path().join(it));
+            let backups = backups.map(|path| fs::read(path).unwrap());
+            assert!(backups == [&older[..], &too_long], "{has_strayed}");
+        }
+    }
+
+    #[test]
+    fn the_backup_of_a_stray_is_not_the_one_that_is_kept_up_to_date() {
+        let folder = tempfile::tempdir().unwrap();
+        let [home, spare] = ["game.sav", "spare"].map(|it| folder.path().join(it));
+        let mut machine = machine();
+        let mut file = open(&home, vec![spare.clone()], &mut machine, Clock::Wall).unwrap();
+        for (progress, changed) in (1..).zip([&home, &home, &spare, &home, &home]) {
+            fs::write(changed, [progress; 0x2000]).unwrap();
+            file.store(&machine).unwrap();
+        }
+        let strays = fs::read(folder.path().join("game.sav.bak3")).unwrap();
+        assert_eq!(strays, [3; 0x2000]);
+    }
+
     #[cfg(unix)]
     #[test]
     fn a_link_in_a_spare_place_neither_stops_the_game_nor_leads_the_save_astray() {

@@ -222,6 +222,40 @@ fn a_restored_save_wins_and_the_copy_that_it_beat_is_kept() {
 }
 
 #[test]
+fn a_copy_of_the_rom_leaves_alone_the_save_of_one_whose_drive_is_unplugged() {
+    let world = World::new(10);
+    let copy = world.path("links/copy.gb");
+    fs::copy(world.roms().join("game.gb"), &copy).unwrap();
+    fs::write(copy.with_extension("sav"), [50; 0x2000]).unwrap();
+    let progress_of_copy = || progress(&open(&copy, world.root.path()));
+    assert_eq!(progress_of_copy(), 50);
+
+    let mut window = world.open(0);
+    fs::rename(world.roms(), world.path("unplugged")).unwrap();
+    play(&mut window, 3);
+    drop(window);
+    assert_eq!(progress_of_copy(), 50);
+    fs::rename(world.path("unplugged"), world.roms()).unwrap();
+    assert_eq!(progress(&world.open(0)), 13);
+}
+
+#[test]
+fn progress_follows_a_folder_that_gets_its_old_name_back() {
+    let mut world = World::new(10);
+    let first_name = world.roms();
+    drop(world.open(0));
+    world.rename();
+    let mut window = world.open(0);
+    fs::rename(world.roms(), &first_name).unwrap();
+    play(&mut window, 3);
+    drop(window);
+    assert_eq!(
+        progress(&open(&first_name.join("game.gb"), world.root.path())),
+        13
+    );
+}
+
+#[test]
 fn a_second_window_says_so_and_keeps_its_progress_apart() {
     let world = World::new(10);
     let (mut first, mut second) = (world.open(0), world.open(2));
