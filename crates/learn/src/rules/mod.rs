@@ -13,7 +13,7 @@ use symbols::Place;
 pub(crate) use account::{Account, States, states};
 pub(crate) use alike::alike_kinds;
 pub(crate) use cue::{Cue, State};
-pub(crate) use timing::tick_frames;
+pub(crate) use timing::long_ticks;
 
 use crate::cast::Cast;
 use crate::experiment::Measurement;

@@ -1,8 +1,10 @@
 //! When, between one picture and the next, the game tests things.
 
+use std::collections::BTreeSet;
+
 use crate::cast::{Cast, Sighting};
 use crate::experiment::Measurement;
-use crate::tally::Tally;
+use crate::tally::{Tally, grouped};
 
 /// No tick takes more pictures.
 const LONGEST_TICK: usize = 8;
@@ -42,25 +44,63 @@ fn tick_length(cast: &Cast, index: usize) -> usize {
     again.map_or(1, |(pictures, _)| pictures)
 }
 
-/// The least and most pictures that a tick takes, if no tick takes only one.
-pub(crate) fn tick_frames(cast: &Cast) -> Option<[usize; 2]> {
-    let has_moved = |sighting: &Sighting, picture: usize| {
+/// The timing of a game in which no tick takes only one picture.
+pub(crate) struct LongTicks {
+    /// The least and most pictures that one takes.
+    pub frames: [usize; 2],
+    /// The kind that comes last, if a picture often catches the game between two.
+    pub drawn_last: Option<usize>,
+}
+
+/// A picture, and something that moved in it.
+type Move<'a> = (usize, &'a Sighting);
+
+pub(crate) fn long_ticks(cast: &Cast) -> Option<LongTicks> {
+    let has_moved = |&(picture, sighting): &Move| {
         let before = cast.sighting_of(sighting.body, picture - 1);
         sighting.kind.is_some() && before.is_some_and(|before| pixels(before) != pixels(sighting))
     };
-    let moves = (1..cast.sightings.len()).filter(|&picture| {
-        cast.sightings[picture]
-            .iter()
-            .any(|one| has_moved(one, picture))
-    });
-    let moves: Vec<usize> = moves.collect();
-    let gaps = moves.array_windows().map(|[one, next]| next - one);
-    let gaps: Tally<usize> = gaps.filter(|&gap| gap <= LONGEST_TICK).collect();
-    // The drawing of a long tick may straddle two pictures, but seldom does.
-    let usual = gaps
-        .winner()
-        .filter(|_| gaps.count(&1) * 4 < gaps.total())?;
-    Some([(usual - 1).max(2), usual + 1])
+    let moves = (1..cast.sightings.len())
+        .flat_map(|picture| cast.sightings[picture].iter().map(move |it| (picture, it)));
+    let moves: Vec<Move> = moves.filter(has_moved).collect();
+    let ticks = |usual: usize, drawn_last| LongTicks {
+        frames: [(usual - 1).max(2), usual + 1],
+        drawn_last,
+    };
+    if let Some(usual) = usual_long_gap(gaps(&moves)) {
+        return Some(ticks(usual, None));
+    }
+    // The drawing of a tick may straddle two pictures. Then each thing still moves once in a tick,
+    // but so does a slow one in a fast game, whose tests are run in every picture.
+    let by_body = grouped(moves.iter().map(|&it| (it.1.body, it)));
+    let usual = usual_long_gap(by_body.values().flat_map(|moves| gaps(moves)))?;
+    let between_tests = (0..cast.encounters.len()).map(|index| tick_length(cast, index));
+    let is_tick = usual_long_gap(between_tests)?.abs_diff(usual) <= 1;
+    is_tick.then(|| ticks(usual, drawn_last(&moves)))
+}
+
+fn gaps(moves: &[Move]) -> impl Iterator<Item = usize> {
+    moves.array_windows().map(|[one, next]| next.0 - one.0)
+}
+
+/// The commonest, unless gaps of one picture are common too.
+fn usual_long_gap(gaps: impl Iterator<Item = usize>) -> Option<usize> {
+    let gaps: Tally<usize> = gaps
+        .filter(|gap| (1..=LONGEST_TICK).contains(gap))
+        .collect();
+    gaps.winner().filter(|_| gaps.count(&1) * 4 < gaps.total())
+}
+
+/// The kind that most often moves a picture after something else, and least often a picture before.
+fn drawn_last(moves: &[Move]) -> Option<usize> {
+    let pictures: BTreeSet<usize> = moves.iter().map(|it| it.0).collect();
+    let lateness = |&(picture, sighting): &Move| {
+        let [follows, leads] = [picture - 1, picture + 1].map(|it| pictures.contains(&it));
+        Some((sighting.kind?, i32::from(follows) - i32::from(leads)))
+    };
+    let by_kind = grouped(moves.iter().filter_map(lateness)).into_iter();
+    let mean = |all: &[i32]| 100 * all.iter().sum::<i32>() / all.len() as i32;
+    by_kind.max_by_key(|(_, all)| mean(all)).map(|it| it.0)
 }
 
 fn pixels(sighting: &Sighting) -> [u8; 2] {

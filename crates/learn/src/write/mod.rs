@@ -72,8 +72,16 @@ impl Writer<'_> {
         let entities: BTreeMap<_, _> = entities.collect();
         let pair = |rule: &Rule| rule.kinds.map(|kind| &entities[&kind]);
 
-        let timing = rules::tick_frames(self.cast)
-            .map(|[least, most]| format!("[timing]\ntick_frames = [{least}, {most}]"));
+        let timing = rules::long_ticks(self.cast).map(|ticks| {
+            let [least, most] = ticks.frames;
+            let last = ticks.drawn_last.and_then(|kind| entities.get(&kind));
+            let last =
+                last.map(|entity| format!("\ndrawn_last = {}", notation::quoted(entity.name)));
+            format!(
+                "[timing]\ntick_frames = [{least}, {most}]{}",
+                last.unwrap_or_default()
+            )
+        });
         let mut tables = Vec::from_iter(timing.filter(|_| !rules.is_empty()));
         tables.extend(entities.values().flat_map(Entity::tables));
         tables.extend(by_boxes.iter().map(|rule| pair::by_boxes(rule, pair(rule))));

@@ -12,6 +12,8 @@ use crate::coordinate::Coordinate;
 const LONGEST_LINE: usize = 80;
 /// How far into a symbol an address may be and still be written from it.
 const LARGEST_SYMBOL: u16 = 255;
+const LARGEST_FUNCTION: u16 = 0x2000;
+const RAM: u16 = 0xA000;
 
 /// One item as it is, and several in brackets.
 pub(super) fn one_or_list(items: impl IntoIterator<Item = String>) -> String {
@@ -68,22 +70,25 @@ pub(crate) fn place(place: &Place) -> String {
 
 /// The symbol that an address of RAM is in, and how far in, if a profile can spell it.
 pub(crate) fn symbol_of(symbols: &Symbols, address: u16) -> Option<(&str, u16)> {
-    let start = symbols
-        .at_or_before(address.into())
-        .filter(|start| start.address >= 0xA000)?;
+    let (name, start) = symbol_before(symbols, address.into())?;
+    let offset = address - start.address;
+    (start.address >= RAM && offset <= LARGEST_SYMBOL).then_some((name, offset))
+}
+
+fn symbol_before(symbols: &Symbols, place: Place) -> Option<(&str, Place)> {
+    let start = symbols.at_or_before(place)?;
     let is_plain = |name: &&str| {
         name.len() <= 64
             && !name.starts_with(|c: char| c.is_ascii_digit())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     };
-    let name = symbols.names_of(start).find(is_plain)?;
-    Some((name, address - start.address)).filter(|&(_, offset)| offset <= LARGEST_SYMBOL)
+    Some((symbols.names_of(start).find(is_plain)?, start))
 }
 
 /// Spells addresses by their symbols, so that the profile outlives a rebuild.
 pub(super) struct Addresses<'a> {
     symbols: &'a Symbols,
-    used: RefCell<BTreeMap<String, u16>>,
+    used: RefCell<BTreeMap<String, Place>>,
 }
 
 impl<'a> Addresses<'a> {
@@ -98,7 +103,21 @@ impl<'a> Addresses<'a> {
         let Some((name, offset)) = symbol_of(self.symbols, address) else {
             return format!("0x{address:04X}");
         };
-        self.used.borrow_mut().insert(name.into(), address - offset);
+        self.inside(name, (address - offset).into(), offset)
+    }
+
+    /// An instruction, from the start of its function.
+    pub fn code(&self, instruction: &Place) -> String {
+        let function = symbol_before(self.symbols, *instruction)
+            .map(|(name, start)| (name, start, instruction.address - start.address));
+        match function {
+            Some((name, start, offset @ ..LARGEST_FUNCTION)) => self.inside(name, start, offset),
+            _ => place(instruction),
+        }
+    }
+
+    fn inside(&self, name: &str, start: Place, offset: u16) -> String {
+        self.used.borrow_mut().insert(name.into(), start);
         match offset {
             0 => quoted(name),
             _ => format!("\"{name}+{offset}\""),
@@ -139,7 +158,7 @@ impl<'a> Addresses<'a> {
         let used = self.used.borrow();
         let lines = used
             .iter()
-            .map(|(name, address)| format!("{name} = 0x{address:04X}\n"));
+            .map(|(name, start)| format!("{name} = {}\n", place(start)));
         let heading = "# For use without the symbol file.\n[symbols]\n";
         (!used.is_empty()).then(|| format!("{heading}{}", lines.collect::<String>()))
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::entity::Entity;
-use super::notation::{one_or_list, place, quoted, rects};
+use super::notation::{one_or_list, quoted, rects};
 use super::poses::USUAL;
 use crate::region::Region;
 use crate::rules::Rule;
@@ -69,6 +69,11 @@ fn table(rule: &Rule, pair: [&Entity; 2], poses: InPoses, region: Option<&Region
     table
         + &format!(
             "test = {}\n",
-            one_or_list(rule.tests.iter().take(MAX_TESTS).map(place))
+            one_or_list(
+                rule.tests
+                    .iter()
+                    .take(MAX_TESTS)
+                    .map(|test| pair[0].addresses.code(test))
+            )
         )
 }

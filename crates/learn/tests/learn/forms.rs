@@ -210,6 +210,7 @@ fn symbols_give_the_names(game: Game) {
         "name = \"foes\"",
         "x = \"_foes+1\"",
         "count = 4\nstride = 6",
+        "test = \"_",
     ] {
         assert!(
             profile.text().contains(line),

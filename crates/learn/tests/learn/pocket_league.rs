@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hitbox::Profile;
+use hitbox::{Profile, Tracker};
 use learn::Effort;
 use not_run::{Missing, Trial};
 
@@ -26,6 +26,10 @@ pub fn cases() -> Vec<Trial> {
         };
         [
             case("holds_in_another_match", holds_in_another_match),
+            case(
+                "has_its_hits_in_their_pictures",
+                has_its_hits_in_their_pictures,
+            ),
             case("has_its_arena", has_its_arena),
             case("is_told_apart_quickly", is_told_apart_quickly),
         ]
@@ -61,6 +65,25 @@ fn holds_in_another_match(game: Game, rule: &str) {
     let percent = game.agreement([&profile(rule), &learned], &other, &[[0, 10], [5, 10]]);
     println!("{rule}: exact in {percent}% of pictures");
     assert!(percent >= 98, "{percent}%\n{}", learned.text());
+}
+
+/// Its ticks take three or four pictures, and the ball is often drawn a picture after the cars.
+fn has_its_hits_in_their_pictures(game: Game, rule: &str) {
+    let buttons = script(MATCH, 3000);
+    let learned = game.profile(&buttons);
+    let count_hits = |tracker: &Tracker| {
+        let contacts = tracker.scene().contacts.iter();
+        contacts.filter(|contact| contact.hit).count()
+    };
+    let [truth, ours] = [&profile(rule), &learned].map(|it| game.watch(it, &buttons, count_hits));
+    let with_hits = truth.iter().filter(|&&hits| hits > 0).count();
+    let wrong = truth.iter().zip(&ours).filter(|(a, b)| a != b).count();
+    println!("{rule}: {wrong} pictures differ, and {with_hits} have hits");
+    assert!(
+        wrong * 10 < with_hits,
+        "{wrong} of {with_hits}\n{}",
+        learned.text()
+    );
 }
 
 fn has_its_arena(game: Game, _rule: &str) {
