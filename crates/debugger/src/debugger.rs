@@ -224,6 +224,9 @@ impl Debugger {
             trap.rebind(symbols);
         }
         if !self.code.is_of(symbols, machine) {
+            for trap in &mut self.traps {
+                trap.follow_edits(self.code.symbols(), symbols);
+            }
             self.code = Code::new(symbols, machine);
             let context = Context::new(machine, &self.code).globals_first();
             self.traps.iter_mut().for_each(|it| it.rebind_in(&context));

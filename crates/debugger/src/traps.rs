@@ -147,7 +147,26 @@ impl Trap {
         }
     }
 
-    /// The same, for one from [`parse`](Self::parse).
+    /// Keeps a breakpoint on its line of C when lines are added or removed above that.
+    pub(crate) fn follow_edits(&mut self, before: &Symbols, after: &Symbols) {
+        let moved = || {
+            let (path, number) = self
+                .text
+                .rsplit_once(':')
+                .filter(|_| self.line().is_some())?;
+            let [old, new] = [before, after].map(|symbols| {
+                let files = symbols.program()?.files();
+                files.iter().find(|file| file.is_named(path.trim()))
+            });
+            let number = old?.line_after_edit(number.trim().parse().ok()?, new?)?;
+            Some(format!("{path}:{number}"))
+        };
+        if let Some(text) = moved() {
+            self.text = text;
+        }
+    }
+
+    /// Finds its place again, as [`rebind`](Self::rebind) does, for one from [`parse`](Self::parse).
     pub(crate) fn rebind_in(&mut self, context: &Context) {
         if self.needs_context {
             self.site = Self::find(self.trigger, &self.text, context).ok();

@@ -5,8 +5,8 @@ use debugger::{Context, Debugger, Expression, LineStep, Trap, Trigger};
 use hitbox::{Symbols, Tracker};
 
 pub const CDB: &str = include_str!("../programs/bounce.cdb");
-const NOI: &str = include_str!("../programs/bounce.noi");
-const SOURCES: [(&str, &str); 3] = [
+pub const NOI: &str = include_str!("../programs/bounce.noi");
+pub const SOURCES: [(&str, &str); 3] = [
     ("bounce.c", include_str!("../programs/bounce.c")),
     ("score.c", include_str!("../programs/score.c")),
     ("record.c", include_str!("../programs/record.c")),

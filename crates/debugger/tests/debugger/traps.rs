@@ -1,8 +1,9 @@
 //! Breakpoints and watchpoints.
 
-use debugger::{Cause, Place, PlaceError, Span, Trigger};
+use debugger::{Cause, Place, PlaceError, Span, Trap, Trigger};
 use hitbox::{Entity, Symbols};
 
+use crate::bounce::{Bounce, CDB, NOI, SOURCES};
 use crate::program::Bench;
 
 fn next_stop(bench: &mut Bench) -> String {
@@ -58,6 +59,22 @@ fn a_trap_follows_its_symbol_to_a_new_build() {
     assert_eq!(trap.span(), None);
     trap.rebind(&Symbols::parse(b"00:1234 _leaf").unwrap());
     assert!(trap.stops_at(0x1234.into()));
+}
+
+#[test]
+fn a_breakpoint_follows_its_line_when_lines_are_added_above() {
+    let (name, text) = SOURCES[0];
+    let (symbols, _) = Symbols::from_files(&[("bounce.noi", NOI), ("bounce.cdb", CDB)]);
+    let edited = symbols.with_sources(|_| Some(format!("}}\n\n// new\n{text}")));
+    for number in 1..text.lines().count() {
+        let mut bounce = Bounce::new();
+        let place = format!("{name}:{number}");
+        let trap = Trap::parse(Trigger::Execute, &place, &bounce.context());
+        bounce.debugger.traps.push(trap.unwrap());
+        bounce.debugger.catch_up(&bounce.machine, &edited);
+        let moved = format!("{name}:{}", number + 3);
+        assert_eq!(bounce.debugger.traps[0].text(), moved);
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The files of a program's source.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 /// A `.c` or `.h` file that has code.
@@ -50,5 +51,23 @@ impl SourceFile {
     pub fn line(&self, number: u32) -> Option<&str> {
         let index = usize::try_from(number).ok()?.checked_sub(1)?;
         self.lines()?.get(index).map(String::as_str)
+    }
+
+    /// The number that one of its lines has in an `edited` copy. Of several with the same text, it
+    /// is the one with most of the same lines around it, and then the nearest.
+    pub fn line_after_edit(&self, number: u32, edited: &Self) -> Option<u32> {
+        const AROUND: i32 = 8;
+        let text = self.line(number)?.trim();
+        let likeness = |candidate: u32| {
+            let is_same = |&step: &i32| {
+                let [old, new] = [(self, number), (edited, candidate)]
+                    .map(|(file, at)| file.line(at.checked_add_signed(step)?).map(str::trim));
+                old == new
+            };
+            let same = (-AROUND..=AROUND).filter(is_same).count();
+            (same, Reverse(candidate.abs_diff(number)))
+        };
+        let alike = (1..).zip(edited.lines()?).filter(|it| it.1.trim() == text);
+        alike.map(|it| it.0).max_by_key(|&it| likeness(it))
     }
 }
