@@ -1,6 +1,8 @@
 //! The key to the overlay's marks.
 
-use egui::{ColorImage, Context, RichText, TextureHandle, TextureOptions};
+use egui::{
+    Color32, ColorImage, Context, Pos2, Rect, RichText, TextureHandle, TextureOptions, pos2,
+};
 use overlay::LegendItem;
 
 use super::desk::Desk;
@@ -28,7 +30,11 @@ pub fn show(context: &Context, desk: &mut Desk, samples: &mut Samples) {
                     false => RichText::new(item.meaning),
                 };
                 ui.horizontal(|ui| {
-                    ui.image(&*texture);
+                    // `Ui::image` feathers past the texture's edge, which SDL refuses.
+                    let (_, place) = ui.allocate_space(texture.size_vec2());
+                    let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+                    ui.painter()
+                        .image(texture.id(), place, whole, Color32::WHITE);
                     ui.add(egui::Label::new(text).wrap());
                 });
             }
