@@ -1,6 +1,7 @@
 //! The command line: which command runs, and how it ends.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -65,8 +66,9 @@ enum Command {
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
     // Wrong usage exits here, with status 2.
-    let arguments =
-        Arguments::try_parse().unwrap_or_else(|error| with_escapes(with_better_tip(error)).exit());
+    let arguments = Arguments::try_parse()
+        .map_err(|error| misspelt_command().unwrap_or_else(|| with_better_tip(error)))
+        .unwrap_or_else(|error| with_escapes(error).exit());
     start_logging();
     match dispatch(arguments) {
         Ok(()) => ExitCode::SUCCESS,
@@ -76,6 +78,16 @@ pub fn main() -> ExitCode {
             error.downcast_ref().map_or(1, Failure::status).into()
         }
     }
+}
+
+/// A misspelt command is taken for the name of a ROM, which would make the next argument the error.
+fn misspelt_command() -> Option<clap::Error> {
+    let commands_alone = Command::augment_subcommands(clap::Command::new(PROGRAM));
+    let error = commands_alone.try_get_matches().err()?;
+    let is_file = std::env::args_os()
+        .nth(1)
+        .is_some_and(|it| Path::new(&it).exists());
+    (error.get(ContextKind::SuggestedSubcommand).is_some() && !is_file).then_some(error)
 }
 
 /// An argument that the error repeats must not take over the terminal.

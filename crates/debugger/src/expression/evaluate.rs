@@ -200,7 +200,12 @@ impl Evaluator<'_> {
                 argument.error("expected a name, such as `ball`, `enemy[2]` or `\"left goal\"`")
             }
         });
-        picture::call(node, function, &names.collect::<Result<Vec<_>>>()?, tracker)
+        let call = |names: &[_]| picture::call(node, function, names, tracker);
+        match names.collect::<Result<Vec<_>>>() {
+            Ok(names) => call(&names),
+            // A function that does not exist is the first thing to say.
+            Err(error) => call(&[]).and(Err(error)),
+        }
     }
 
     /// `bank(2, $4000)`: an address in a bank, whether or not that is mapped.

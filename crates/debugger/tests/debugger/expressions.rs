@@ -65,6 +65,7 @@ fn a_mistake_points_at_its_column_even_in_a_branch_not_taken() {
         ("limits[1]", 7, "cast it"),
         ("hit(obj1, ghost)", 11, "no entity is called `ghost`"),
         ("hat(a)", 1, "there is no function `hat`"),
+        ("abs(1 + 2)", 1, "there is no function `abs`"),
     ] {
         let printed = bounce.print(text);
         assert!(

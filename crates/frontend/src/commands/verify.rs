@@ -23,7 +23,13 @@ impl Verified {
         let (profiles, symbols) = (std::slice::from_ref(profile), session.symbols());
         let mut results =
             measure(|progress| learn::verify(play, profiles, symbols, Effort::Full, progress))?;
-        Ok(Self(results.remove(0)))
+        let result = results.remove(0);
+        if result.confirmed == 0 && result.differences.is_empty() {
+            log::warn!(
+                "--verify checked nothing, as no pair was measured; give it play with hits in it"
+            );
+        }
+        Ok(Self(result))
     }
 
     /// What it fails on. The differences themselves are in the audit.

@@ -45,7 +45,7 @@ pub fn find(symbols: &Symbols, rom: Option<&Path>) -> Vec<Option<PathBuf>> {
     found
 }
 
-/// The same symbols, with the text of each file that can be found .
+/// The same symbols, with the text of each file that can be found.
 pub fn attach(symbols: Symbols, rom: Option<&Path>) -> Symbols {
     if symbols.program().is_none() {
         return symbols;

@@ -42,6 +42,7 @@ fn mixing_up_the_window_and_the_commands_gets_a_pointer() {
             "run --frames 3 --sheet p.png",
             "option of 'pocketbox audit'",
         ),
+        (2, "lern game.gb", "'learn'"),
         (0, "run --frames 3 --overlay game", "add `--screenshot"),
     ] {
         assert_mentions(&desk.expect(status, line).1, &[pointer]);

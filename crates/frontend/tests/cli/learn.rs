@@ -74,6 +74,8 @@ fn verify_fails_on_a_box_that_the_game_does_not_have() {
     );
 
     desk.write("game.toml", with_right_edge(29));
+    let (_, errors) = desk.expect(0, "audit game.gb --frames 20 --verify");
+    assert_mentions(&errors, &["checked nothing"]);
     let (audit, _) = desk.expect(3, &format!("audit {PLAY} --verify"));
     assert_mentions(
         &audit,

@@ -52,21 +52,20 @@ impl Session {
         let pair = format!("{} against {}", contact.a, contact.b);
         if tests.is_empty() {
             return Err(format!(
-                "The profile does not say where the game tests {pair}. Learn a profile, or add a [[probe]]."
+                "The profile does not say where the game tests {pair}. Learn a profile (L in the window), or add a [[probe]]."
             ));
         }
         let mut runs = Runs {
             tests,
             positions: entities.iter().map(|entity| entity.addresses).collect(),
             pair: [a, b],
-
             ..Runs::default()
         };
         self.play_again(start..end, &mut runs);
         let since = start_of(FRAMES_OF_LAG);
         *caution = (runs.since(since).count() > 1).then_some(ONLY_LIKELY);
         runs.likeliest(since, contact.hit)
-            .ok_or(format!("The game did not test {pair} just then"))
+            .ok_or(format!("The profile's test of {pair} did not run just then. If the code has moved, learn the profile again."))
     }
 }
 
@@ -86,9 +85,7 @@ struct Runs {
     /// The addresses of each entity's x and y.
     positions: Vec<[u16; 2]>,
     pair: [usize; 2],
-
     last_read: [Option<usize>; 2],
-
     aftermath_left: usize,
     seen: Vec<Run>,
 }
