@@ -64,7 +64,16 @@ fn a_trap_follows_its_symbol_to_a_new_build() {
 #[test]
 fn a_breakpoint_follows_its_line_when_lines_are_added_above() {
     let (name, text) = SOURCES[0];
-    let (symbols, _) = Symbols::from_files(&[("bounce.noi", NOI), ("bounce.cdb", CDB)]);
+    let renumber = |record: &str| {
+        let (number, rest) = record.strip_prefix("L:C$bounce.c$")?.split_once('$')?;
+        Some(format!(
+            "L:C$bounce.c${}${rest}",
+            number.parse::<u32>().ok()? + 3
+        ))
+    };
+    let records = CDB.lines().map(|it| renumber(it).unwrap_or(it.into()));
+    let cdb = Vec::from_iter(records).join("\n");
+    let (symbols, _) = Symbols::from_files(&[("bounce.noi", NOI), ("bounce.cdb", &cdb)]);
     let edited = symbols.with_sources(|_| Some(format!("}}\n\n// new\n{text}")));
     for number in 1..text.lines().count() {
         let mut bounce = Bounce::new();
