@@ -1,6 +1,7 @@
 //! One thing under two bodies. While it rides a platform its x is a copy of the platform's, and
 //! while it stands its y may come from whole pixels where a jump's comes from fractions.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::beside::Seen;
@@ -17,9 +18,21 @@ const MIN_STAND_INS: usize = 60;
 /// Bounds the search among things that share a coordinate.
 const MAX_RIVALS: usize = 4;
 
-/// Gives a body's objects to a commoner one that has one of its coordinates, is absent at the time,
-/// and is just where they are. A second position that the thing keeps becomes one of its `parts`.
+/// Gives a body's objects to another that has one of its coordinates, is absent at the time, and is
+/// just where they are. A second position that the thing keeps becomes one of its `parts`.
 pub(super) fn resolve(record: &Record, placements: &mut Placements, parts: &mut Parts) {
+    resolve_into(record, placements, parts, Reverse);
+    // In a short play the true body may be the rarer, as for a ball that long lies still.
+    resolve_into(record, placements, parts, |times_seen| times_seen);
+}
+
+/// Each body is tried against those whose `rank` is before its own.
+fn resolve_into<R: Ord>(
+    record: &Record,
+    placements: &mut Placements,
+    parts: &mut Parts,
+    rank: impl Fn(usize) -> R,
+) {
     let all = placements
         .iter()
         .enumerate()
@@ -28,8 +41,7 @@ pub(super) fn resolve(record: &Record, placements: &mut Placements, parts: &mut 
             bodies.zip((0..).map(move |index| (picture, index)))
         });
     let mut bodies = Vec::from_iter(grouped(all));
-    bodies
-        .sort_by_key(|(body, seen)| std::cmp::Reverse((body.iter().flatten().count(), seen.len())));
+    bodies.sort_by_key(|(body, seen)| (Reverse(body.iter().flatten().count()), rank(seen.len())));
 
     let cameras = AXES.map(|axis| {
         Tally::from_iter(

@@ -30,6 +30,7 @@ pub fn cases() -> Vec<Trial> {
                 "has_its_hits_in_their_pictures",
                 has_its_hits_in_their_pictures,
             ),
+            case("has_one_ball_in_a_short_play", has_one_ball_in_a_short_play),
             case("has_its_arena", has_its_arena),
             case("is_told_apart_quickly", is_told_apart_quickly),
         ]
@@ -84,6 +85,14 @@ fn has_its_hits_in_their_pictures(game: Game, rule: &str) {
         "{wrong} of {with_hits}\n{}",
         learned.text()
     );
+}
+
+/// The ball has then lain still for longer than it has moved.
+fn has_one_ball_in_a_short_play(game: Game, _rule: &str) {
+    let learned = game.profile(&script(MATCH, KICK_OFF + 200));
+    let text = learned.text();
+    assert_eq!(text.matches("[[entity]]").count(), 3, "{text}");
+    assert!(text.contains("slots = \"10-13\""), "{text}");
 }
 
 fn has_its_arena(game: Game, _rule: &str) {
