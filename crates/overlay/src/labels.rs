@@ -120,16 +120,18 @@ impl Painter<'_> {
             .named(subject)
             .filter(|&index| rebounds.iter().all(|it| it.0 != index))
         {
-            let (label, basis) = (
-                &scene.entities[index].label,
-                subject.findings.entities.get(index),
-            );
+            let basis = subject.findings.entities.get(index);
+            let mut label = scene.entities[index].label.as_str();
+            // At the game's own resolution, a member's number would double the width of its name.
+            if self.style.scale == 1 {
+                label = label.split_once('[').map_or(label, |(name, _)| name);
+            }
             let text = match basis.is_some_and(|basis| basis.is_estimated) {
                 _ if subject.is_guess(index) && !subject.shows_objects => {
                     format!("{label}?").into()
                 }
                 true => format!("~{label}").into(),
-                false => label.as_str().into(),
+                false => label.into(),
             };
             add(text, whole(index), subject.ink_of(index));
         }
