@@ -34,7 +34,7 @@ pub struct Access {
     pub is_write: bool,
 }
 
-/// A set of addresses. It has a byte for each, since it is asked between any two instructions.
+/// A set of addresses. It has a byte for each, since it may be asked between any two instructions.
 #[derive(Clone, Debug, Eq)]
 pub struct AddressSet {
     members: Box<[bool; 0x10000]>,

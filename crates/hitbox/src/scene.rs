@@ -68,6 +68,11 @@ pub struct Entity {
 }
 
 impl Entity {
+    /// Its label without its number in an array: `enemy` for `enemy[2]`.
+    pub fn name(&self) -> &str {
+        self.label.split('[').next().unwrap_or_default()
+    }
+
     /// Where a box with these offsets in the profile lies on screen.
     pub fn to_screen(&self, offsets: Rect) -> Rect {
         mirror(offsets, self.mirrored).moved(self.position)

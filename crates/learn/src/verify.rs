@@ -200,20 +200,15 @@ fn covered_pairs(tracker: &Tracker, picture: usize) -> Vec<Sign> {
         .collect()
 }
 
-/// Without its number in an array.
-fn name(entity: &Entity) -> &str {
-    entity.label.split('[').next().unwrap_or_default()
-}
-
 fn sorted_names(pair: [&Entity; 2]) -> [String; 2] {
-    let mut names = pair.map(|entity| name(entity).to_owned());
+    let mut names = pair.map(|entity| entity.name().to_owned());
     names.sort();
     names
 }
 
 fn name_and_pose(entity: &Entity) -> String {
     match entity.pose {
-        Some(pose) => format!("{} (pose {pose})", name(entity)),
-        None => name(entity).into(),
+        Some(pose) => format!("{} (pose {pose})", entity.name()),
+        None => entity.name().into(),
     }
 }

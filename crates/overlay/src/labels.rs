@@ -121,11 +121,12 @@ impl Painter<'_> {
             .filter(|&index| rebounds.iter().all(|it| it.0 != index))
         {
             let basis = subject.findings.entities.get(index);
-            let mut label = scene.entities[index].label.as_str();
+            let entity = &scene.entities[index];
             // At the game's own resolution, a member's number would double the width of its name.
-            if self.style.scale == 1 {
-                label = label.split_once('[').map_or(label, |(name, _)| name);
-            }
+            let label = match self.style.scale {
+                1 => entity.name(),
+                _ => entity.label.as_str(),
+            };
             let text = match basis.is_some_and(|basis| basis.is_estimated) {
                 _ if subject.is_guess(index) && !subject.shows_objects => {
                     format!("{label}?").into()

@@ -124,7 +124,7 @@ fn mark(
         .filter(|(_, entity)| !entity.boxes.is_empty());
     let mut entities: Vec<_> = entities
         .filter_map(|(index, entity)| {
-            let kind = entity.label.split('[').next()?.parse::<usize>().ok()?;
+            let kind = entity.name().parse::<usize>().ok()?;
             Some((kind, entity.position, slots_of(scene, index)))
         })
         .collect();

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::beside::Seen;
 use super::parts::Parts;
-use super::positions::{Placement, Placements};
+use super::positions::{Placement, Placements, usual_cameras};
 use super::sightings::Body;
 use crate::coordinate::{AXES, Coordinate, along, wrapped};
 use crate::tally::{Tally, grouped};
@@ -43,15 +43,7 @@ fn resolve_into<R: Ord>(
     let mut bodies = Vec::from_iter(grouped(all));
     bodies.sort_by_key(|(body, seen)| (Reverse(body.iter().flatten().count()), rank(seen.len())));
 
-    let cameras = AXES.map(|axis| {
-        Tally::from_iter(
-            placements
-                .iter()
-                .flatten()
-                .filter_map(|axes| axes[axis].camera),
-        )
-        .winner()
-    });
+    let cameras = usual_cameras(placements);
     let mut known = Vec::<(Body, [Habit; 2])>::new();
     let mut stand_ins = BTreeMap::new();
     for (body, seen) in bodies {

@@ -9,7 +9,7 @@ use hitbox::{Point, Rect};
 
 use super::borrowed::MAX_LAG;
 use super::lives;
-use super::positions::{Placement, Placements, whole_pixels};
+use super::positions::{Placement, Placements, usual_cameras, whole_pixels};
 use crate::coordinate::{AXES, Coordinate, along, wrapped};
 use crate::tally::Tally;
 use crate::trace::{Picture, Record, Snapshot};
@@ -43,20 +43,9 @@ impl Link {
 }
 
 /// Gives a position to the objects that have none that the game ever compares.
-pub(super) fn link(record: &Record, placements: &mut Placements) {
-    let search = Search {
-        record,
-        compared: record.compared(),
-    };
-    let cameras = AXES.map(|axis| {
-        Tally::from_iter(
-            placements
-                .iter()
-                .flatten()
-                .filter_map(|axes| axes[axis].camera),
-        )
-        .winner()
-    });
+pub(super) fn link(record: &Record, compared: &BTreeSet<u16>, placements: &mut Placements) {
+    let search = Search { record, compared };
+    let cameras = usual_cameras(placements);
 
     let mut previous = None;
     for slot in 0..Object::SLOTS as u8 {
@@ -114,7 +103,7 @@ pub(super) fn link(record: &Record, placements: &mut Placements) {
 pub(super) struct Search<'a> {
     record: &'a Record,
     /// The variables that are ever weighed against another.
-    compared: BTreeSet<u16>,
+    compared: &'a BTreeSet<u16>,
 }
 
 impl Search<'_> {

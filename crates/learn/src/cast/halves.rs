@@ -15,11 +15,15 @@ const MIN_PERCENT: usize = 90;
 const MIN_PLACES: usize = 6;
 
 /// Gives the objects of the lesser half to the one that the game's tests know more of.
-pub(super) fn join(record: &Record, placements: &mut Placements, parts: &mut Parts) {
+pub(super) fn join(
+    record: &Record,
+    compared: &BTreeSet<u16>,
+    placements: &mut Placements,
+    parts: &mut Parts,
+) {
     let pictures = record.pictures.iter().zip(&*placements);
     let all = Vec::from_iter(pictures.map(|(picture, placed)| sightings(&picture.objects, placed)));
     let seen = Tally::from_iter(all.iter().flatten().map(|one| one.body));
-    let compared = record.compared();
     let rank = |body: Body| {
         let coordinates = || body.iter().flatten();
         let is_compared =

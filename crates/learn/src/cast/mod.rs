@@ -43,10 +43,11 @@ impl Cast {
             .map(|objects| objects.iter().map(place).collect())
             .collect();
         borrowed::disown(record, &mut placements);
-        beside::link(record, &mut placements);
-        let mut parts = parts::join(record, &mut placements);
+        let compared = record.compared();
+        beside::link(record, &compared, &mut placements);
+        let mut parts = parts::join(record, &compared, &mut placements);
         aliases::resolve(record, &mut placements, &mut parts);
-        halves::join(record, &mut placements, &mut parts);
+        halves::join(record, &compared, &mut placements, &mut parts);
         let mut sightings: Vec<_> = objects
             .zip(&placements)
             .map(|(objects, placements)| sightings::sightings(objects, placements))

@@ -29,11 +29,14 @@ struct Neighbours {
 }
 
 /// Gives an object the position of the one in the slot before, if the two move as one.
-pub(super) fn join(record: &Record, placements: &mut Placements) -> Parts {
+pub(super) fn join(
+    record: &Record,
+    compared: &BTreeSet<u16>,
+    placements: &mut Placements,
+) -> Parts {
     let still = fill_still_axes(record, placements);
     let mut parts = join_neighbours(record, placements);
 
-    let compared = record.compared();
     let is_compared = |at: &Coordinate| compared.contains(&at.low);
     let through_parts = parts.iter().filter(|(part, _)| is_compared(part));
     let through_parts = BTreeSet::from_iter(through_parts.map(|(_, &whole)| whole));

@@ -42,6 +42,14 @@ impl Placement {
 /// For each picture, and each of its objects, along each axis.
 pub(super) type Placements = Vec<Vec<[Placement; 2]>>;
 
+/// The camera that most objects have, along each axis.
+pub(super) fn usual_cameras(placements: &Placements) -> [Option<Coordinate>; 2] {
+    AXES.map(|axis| {
+        let objects = placements.iter().flatten();
+        Tally::from_iter(objects.filter_map(|axes| axes[axis].camera)).winner()
+    })
+}
+
 /// The weight of each byte that moves objects in even steps.
 type Weights = BTreeMap<u16, i16>;
 

@@ -15,7 +15,7 @@ const INTERRUPT_ENABLE: u16 = 0xFFFF;
 /// Arguments and local variables lie this close above SP.
 const STACK_REACH: u16 = 0x80;
 
-static EVERYWHERE: LazyLock<AddressSet> = LazyLock::new(AddressSet::all);
+pub(crate) static EVERYWHERE: LazyLock<AddressSet> = LazyLock::new(AddressSet::all);
 
 /// One instruction, as it is about to run.
 #[derive(Clone, Copy, Debug)]

@@ -1,13 +1,12 @@
 //! Runs frames while listening to the game's loads and stores, or answering a load.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
 use bus::{Access, AddressSet, CONTINUE, Flow, Machine, Probe, Stop};
 use foldhash::HashMap;
 use symbols::Place;
 
-use crate::clip::{Step, read_instead, run_until, stop_if};
+use crate::clip::{EVERYWHERE, Step, read_instead, run_until, stop_if};
 use crate::coordinate::Coordinate;
 
 /// A load that runs more often in a frame copies or waits.
@@ -168,7 +167,6 @@ impl Scribe {
 
 impl Probe for Scribe {
     fn watched(&self) -> Option<&AddressSet> {
-        static EVERYWHERE: LazyLock<AddressSet> = LazyLock::new(AddressSet::all);
         Some(&EVERYWHERE)
     }
 

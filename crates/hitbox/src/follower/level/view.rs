@@ -3,6 +3,7 @@
 use ppu::{Frame, HEIGHT, LineScroll, WIDTH};
 
 use super::SURROUNDINGS;
+use crate::follower::survey::nearest_to_zero;
 use crate::{Point, Rect};
 
 /// The heights that a status bar may have. Thinner bands are an effect, and taller ones a level.
@@ -78,7 +79,7 @@ impl View {
     /// How far the level has scrolled, of which the registers hold only the low bytes.
     pub fn scroll_near(&self, rough: Point) -> Option<Point> {
         let main = self.level_bands().max_by_key(|band| band.area.height())?;
-        let near = |low: u8, rough: i32| rough + i32::from(low.wrapping_sub(rough as u8) as i8);
+        let near = |low: u8, rough: i32| rough + nearest_to_zero(i32::from(low) - rough, 256);
         let LineScroll { x, y, .. } = main.scroll;
         Some(Point::new(near(x, rough.x), near(y, rough.y)))
     }
