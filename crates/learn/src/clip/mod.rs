@@ -98,13 +98,6 @@ impl Clip {
         self.routines[step]
     }
 
-    /// The calls that led to a step, innermost first.
-    pub fn callers(&self, step: usize) -> impl Iterator<Item = Place> {
-        let call_of = |step: usize| Some(self.routines[step]? - 1);
-        std::iter::successors(call_of(step), move |&call| call_of(call))
-            .map(|call| self.steps[call].at)
-    }
-
     /// The console just before a step.
     pub fn machine_at(&self, step: usize) -> Machine {
         self.advance(self.start.clone(), step)

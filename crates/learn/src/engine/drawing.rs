@@ -12,9 +12,11 @@ use crate::tally::Tally;
 
 const JOYPAD: u16 = 0xFF00;
 const OAM_SIZE: u8 = 160;
-/// Objects are written by way of few chains of calls, so only a few of each chain are traced.
-const TRIES_OF_A_CHAIN: u8 = 3;
-const MAX_CHAINS: usize = 100;
+/// Objects are written in few ways, so only a few of each way are traced.
+const TRIES_OF_A_WAY: u8 = 2;
+const MAX_TRIES: usize = 300;
+/// The steps before an object is written that tell one way from another.
+const APPROACH: usize = 200;
 
 /// Members that the same instructions draw, such as the actors or the projectiles.
 #[derive(Clone, Debug, Default)]
@@ -73,7 +75,9 @@ impl Drawing {
 pub(super) struct Search {
     /// The high bytes of the game's copies of OAM.
     oam_pages: BTreeSet<u8>,
-    tries: BTreeMap<Vec<Place>, u8>,
+    /// A way is the instructions that read variables on the approach, and the one that writes.
+    tries: BTreeMap<BTreeSet<Place>, u8>,
+    spent: usize,
     readers: BTreeMap<Place, Reader>,
 }
 
@@ -90,14 +94,20 @@ impl Search {
         Self {
             oam_pages,
             tries: BTreeMap::new(),
+            spent: 0,
             readers: BTreeMap::new(),
         }
     }
 
     pub fn look_at(&mut self, clip: &Clip) {
+        let mut last_write = 0;
         for (index, step) in clip.steps.iter().enumerate() {
             if self.writes_an_x(step) {
-                self.trace(clip, index);
+                let approach = &clip.steps[last_write.max(index.saturating_sub(APPROACH))..index];
+                if self.is_worth_a_try(approach, step.at) {
+                    self.trace(clip, index);
+                }
+                last_write = index;
             }
         }
         for step in &clip.steps {
@@ -118,20 +128,26 @@ impl Search {
         })
     }
 
-    fn trace(&mut self, clip: &Clip, x_write: usize) {
-        const CHAIN: usize = 3;
-        let writer = clip.steps[x_write].at;
-        let chain = clip.callers(x_write).take(CHAIN).chain([writer]).collect();
-        let is_spent = self.tries.len() > MAX_CHAINS;
-        let tries = self.tries.entry(chain).or_default();
-        if is_spent || *tries == TRIES_OF_A_CHAIN {
-            return;
+    fn is_worth_a_try(&mut self, approach: &[Step], writer: Place) -> bool {
+        let reads = approach.iter().filter(|it| it.variable_read().is_some());
+        let way: BTreeSet<_> = reads.map(|step| step.at).chain([writer]).collect();
+        let explains = |reader: &Reader| {
+            reader.writers.contains(&writer) && !reader.pool.readers.is_disjoint(&way)
+        };
+        if self.spent == MAX_TRIES || self.readers.values().any(explains) {
+            return false;
         }
-        *tries += 1;
+        let tries = self.tries.entry(way).or_default();
+        let is_fresh = *tries < TRIES_OF_A_WAY;
+        *tries += u8::from(is_fresh);
+        self.spent += usize::from(is_fresh);
+        is_fresh
+    }
+
+    fn trace(&mut self, clip: &Clip, x_write: usize) {
         let Some((x_read, view)) = source::of_object(clip, x_write) else {
             return;
         };
-        *tries = TRIES_OF_A_CHAIN;
         let at = clip.steps[x_read].at;
         let reader = self.readers.entry(at).or_insert_with(|| {
             let others = source::other_readers(clip, x_read, x_write);
@@ -148,7 +164,7 @@ impl Search {
                 draws: 0,
             }
         });
-        reader.writers.insert(writer);
+        reader.writers.insert(clip.steps[x_write].at);
     }
 
     /// The camera is the one that most is drawn by. A game may keep a copy of it, but what is drawn

@@ -65,28 +65,29 @@ pub(super) fn of_object(clip: &Clip, x_write: usize) -> Option<(usize, View)> {
 /// Other instructions that read the member's x for drawing when one of its flags is different, as
 /// for an actor that is pinned to the screen.
 pub(super) fn other_readers(clip: &Clip, x_read: usize, x_write: usize) -> Vec<Place> {
-    const FLAGS_AHEAD: usize = 40;
-    let (reader, writer) = (clip.steps[x_read], clip.steps[x_write]);
-    let member = reader.variable_read();
-    let flag_read = (x_read.saturating_sub(FLAGS_AHEAD)..x_read)
-        .rev()
-        .find_map(|step| Some((step, field_read(&clip.steps[step], member)?)));
-    let Some((step, flags)) = flag_read else {
-        return Vec::new();
-    };
-    let start = clip.machine_at(step);
-    let reader_with = |bit: u8| {
-        let mut machine = start.clone();
-        machine.poke(flags, start.peek(flags) ^ (1 << bit));
-        let steps = run_until(&mut machine, LOOK_BACK, |step| {
-            step.written == writer.written
-        });
-        let is_other_way = steps.last()?.written == writer.written
-            && steps.iter().all(|step| step.at != reader.at);
-        let read = steps.iter().find(|step| step.variable_read() == member)?;
-        is_other_way.then_some(read.at)
-    };
-    (0..8).filter_map(reader_with).collect()
+    const FLAGS_AHEAD: usize = 250;
+    let (member, object) = (
+        clip.steps[x_read].variable_read(),
+        clip.steps[x_write].written,
+    );
+    let mut readers = Vec::new();
+    for step in x_read.saturating_sub(FLAGS_AHEAD)..x_read {
+        let Some(flags) = field_read(&clip.steps[step], member) else {
+            continue;
+        };
+        let start = clip.machine_at(step);
+        let reader_with = |bit: u8| {
+            let mut machine = start.clone();
+            machine.poke(flags, start.peek(flags) ^ (1 << bit));
+            let steps = run_until(&mut machine, LOOK_BACK, |step| step.written == object);
+            steps.last().filter(|last| last.written == object)?;
+            let read = steps.iter().rfind(|step| step.variable_read() == member)?;
+            let is_other_way = steps.iter().all(|it| it.at != clip.steps[x_read].at);
+            is_other_way.then_some(read.at)
+        };
+        readers.extend((0..8).filter_map(reader_with));
+    }
+    readers
 }
 
 /// Other instructions that write the object when one of the member's fields is different, as for a
