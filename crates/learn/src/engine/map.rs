@@ -15,6 +15,8 @@ use crate::tally::Tally;
 
 /// The steps from reading the variables to reading the cell, which include a multiplication.
 const LOOK_BACK: usize = 400;
+/// The bank may be switched well before that.
+const BANK_LOOK_BACK: usize = 1500;
 /// The steps from reading a cell to looking it up in a table.
 const LOOK_AHEAD: usize = 80;
 /// A member's box ends within this many cells of its position.
@@ -72,13 +74,13 @@ impl Search {
             let Some(address) = step.data_read().filter(|&address| address < 0x8000) else {
                 continue;
             };
-            let [from, to] = [load.saturating_sub(LOOK_BACK), load]
-                .map(|step| variables.partition_point(|variable| variable.step < step));
+            let [earliest, from, to] = [BANK_LOOK_BACK, LOOK_BACK, 0]
+                .map(|back| variables.partition_point(|variable| variable.step + back < load));
             for (layout, row) in layouts_that_fit(address, &variables[from..to], &cells) {
                 let suspect = self.suspects.entry(layout).or_default();
                 if seen.insert(layout) && suspect.bank.is_none() && suspect.tries < TRIES {
                     suspect.tries += 1;
-                    suspect.bank = confirm(clip, load, layout, row, &variables[from..to]);
+                    suspect.bank = confirm(clip, load, layout, row, &variables[earliest..to]);
                 }
                 if suspect.bank.is_some() {
                     suspect.look_for_tables(clip, load);
@@ -190,16 +192,20 @@ fn confirm(
 ) -> Option<Option<u16>> {
     let Step { at, read, .. } = clip.steps[load];
     let cell = read?;
-    let read_with_more_in = |address: u16| -> Option<Place> {
+    let read_with = |address: u16, change: i16| -> Option<Place> {
         let from = variables.iter().rfind(|v| v.address == address)?.step;
         let mut machine = clip.machine_at(from);
         let word = peek_word(&machine, address);
-        poke_word(&mut machine, address, word.wrapping_add(1));
-        let steps = run_until(&mut machine, 2 * LOOK_BACK, |step| step.at == at);
+        poke_word(&mut machine, address, word.wrapping_add_signed(change));
+        let mut loads = clip.steps[from..=load].iter().filter(|step| step.at == at);
+        loads.next();
+        let is_this_load = |step: &Step| step.at == at && loads.next().is_none();
+        let steps = run_until(&mut machine, 2 * BANK_LOOK_BACK, is_this_load);
         steps.last().filter(|step| step.at == at)?.read
     };
-    let moves_by = |address, by: u16| read_with_more_in(address) == Some(cell.offset(by as i16));
-    if !moves_by(layout.pointer, 1) || !moves_by(layout.width, row) {
+    // A width of 255 in a byte has no room above it.
+    let moves_back = |address, by: u16| read_with(address, -1) == Some(cell.offset(-(by as i16)));
+    if !moves_back(layout.pointer, 1) || !moves_back(layout.width, row) {
         return None;
     }
     let has_banks = clip.start.cartridge().rom().len() > 0x8000;
@@ -207,7 +213,10 @@ fn confirm(
         return Some(None);
     };
     let is_other_bank = |read: Place| read.address == cell.address && read.bank != cell.bank;
-    let mut banks = variables.iter().filter(|v| v.word & 0xFF == bank);
-    let variable = banks.find(|v| read_with_more_in(v.address).is_some_and(is_other_bank))?;
+    let recent = variables.partition_point(|variable| variable.step + LOOK_BACK < load);
+    let (earlier, recent) = variables.split_at(recent);
+    let in_order = recent.iter().chain(earlier.iter().rev());
+    let mut banks = in_order.filter(|v| v.word & 0xFF == bank);
+    let variable = banks.find(|v| read_with(v.address, 1).is_some_and(is_other_bank))?;
     Some(Some(variable.address))
 }
