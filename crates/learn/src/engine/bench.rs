@@ -149,6 +149,13 @@ impl Bench {
         steps
     }
 
+    /// The first `count` instructions after the routine.
+    pub fn aftermath(&self, offset: Offset, count: usize) -> Vec<Place> {
+        let steps = self.run(offset, count);
+        let after = steps.iter().skip_while(|step| step.sp <= self.entry_sp);
+        after.map(|step| step.at).collect()
+    }
+
     /// The routine's own instructions while it is on this pair, as it may loop over many.
     fn path(&self, offset: Offset) -> Vec<Place> {
         let mut is_current = [false; 2];

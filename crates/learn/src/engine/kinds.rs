@@ -2,11 +2,10 @@
 //!
 //! The engine only offers a test. Each type's own code decides whom to try it on.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use bus::{AddressSet, CONTINUE, Flow, Machine, Probe};
 use sm83::Control;
-use symbols::Place;
 
 use super::members::Members;
 use super::rule::Rule;
@@ -46,115 +45,87 @@ impl KindField {
     }
 }
 
-/// For each type, those that it is tested against.
-#[derive(Debug, Default)]
+/// The types that one rule was seen to be tried on, in the order of its sides.
+pub(super) type Pairs = BTreeSet<[u8; 2]>;
+
+/// Who is tested against whom. Each list has an item for each rule.
+#[derive(Debug)]
 pub(super) struct Partners {
-    pub of: BTreeMap<u8, BTreeSet<u8>>,
-    /// The types that the play itself put to the test.
-    pub played: BTreeSet<u8>,
+    /// In the play itself.
+    pub played: Vec<Pairs>,
+    /// With an extra on stage.
+    pub staged: Vec<Pairs>,
 }
 
 impl Partners {
     /// Watches the whole play, and then each stage with the extra as each type in turn.
     pub fn find(
         job: &Job,
-        rule: &Rule,
+        rules: &[Rule],
         kind_field: i16,
-        round_end: Place,
         stages: &[Stage],
     ) -> Result<Self, Cancelled> {
-        let mut watch = Watch::new(rule, kind_field, round_end);
+        let mut watch = Watch::new(rules, kind_field);
         let mut machine = job.play.start().clone();
         for frame in 0..job.play.frames() {
             job.report(frame, job.play.frames())?;
             job.play.run_frame(&mut machine, &mut watch);
         }
-        let mut partners = Self::default();
-        watch.pairs.iter().for_each(|&pair| partners.add(pair));
-        partners.played = partners.of.keys().copied().collect();
+        let mut partners = Self {
+            played: watch.pairs.clone(),
+            staged: vec![Pairs::new(); rules.len()],
+        };
 
-        // The types end where the engine has no routine to call, and crashes.
-        let mut crashes_in_a_row = 0;
-        for kind in 0..STAGED_KINDS {
-            let runs = stages.iter().map(|stage| watch.stage(stage, kind));
-            let sound: Vec<_> = runs.filter(|run| run.has_survived).collect();
-            crashes_in_a_row = if sound.is_empty() {
-                crashes_in_a_row + 1
-            } else {
-                0
-            };
-            if crashes_in_a_row == 2 {
-                break;
+        // A type that the game lacks crashes it. But the extra is updated last, so the others have
+        // had their turn by then.
+        for kind in (0..STAGED_KINDS).chain([ANY_KIND]) {
+            for stage in stages {
+                watch.stage(stage, kind);
+                for (staged, seen) in partners.staged.iter_mut().zip(&watch.pairs) {
+                    staged.extend(seen.iter().filter(|pair| pair.contains(&kind)));
+                }
             }
-            sound
-                .into_iter()
-                .flat_map(|run| run.pairs)
-                .for_each(|pair| partners.add(pair));
         }
-        // The extra is updated last, so the others have had their turn before it crashes.
-        let runs = stages.iter().map(|stage| watch.stage(stage, ANY_KIND));
-        runs.flat_map(|run| run.pairs)
-            .for_each(|pair| partners.add(pair));
         Ok(partners)
     }
-
-    fn add(&mut self, [a, b]: [u8; 2]) {
-        self.of.entry(a).or_default().insert(b);
-        self.of.entry(b).or_default().insert(a);
-    }
 }
 
-/// What came of giving an extra a type.
-struct Run {
-    pairs: Vec<[u8; 2]>,
-    has_survived: bool,
-}
-
-/// Notes the types of the members that a test reads.
-struct Watch {
-    round_end: Place,
-    rounds: usize,
-    readers: [Place; 2],
+/// Notes the types of the members that each rule reads.
+struct Watch<'a> {
+    rules: &'a [Rule],
     watched: AddressSet,
     kind_field: i16,
-    first: Option<u8>,
-    pairs: BTreeSet<[u8; 2]>,
+    /// For each rule, the member that its first side read last.
+    firsts: Vec<Option<u16>>,
+    pairs: Vec<Pairs>,
 }
 
-impl Watch {
-    fn new(rule: &Rule, kind_field: i16, round_end: Place) -> Self {
+impl<'a> Watch<'a> {
+    fn new(rules: &'a [Rule], kind_field: i16) -> Self {
         let mut watched = AddressSet::default();
-        rule.readers
-            .iter()
-            .for_each(|at| watched.insert(at.address));
-        watched.insert(round_end.address);
+        let readers = rules.iter().flat_map(|rule| rule.readers);
+        readers.for_each(|at| watched.insert(at.address));
         Self {
-            round_end,
-            rounds: 0,
-            readers: rule.readers,
+            rules,
             watched,
             kind_field,
-            first: None,
-            pairs: BTreeSet::new(),
+            firsts: vec![None; rules.len()],
+            pairs: vec![Pairs::new(); rules.len()],
         }
     }
 
-    fn stage(&mut self, stage: &Stage, kind: u8) -> Run {
+    /// Starts afresh, and runs a stage with the extra as this type.
+    fn stage(&mut self, stage: &Stage, kind: u8) {
         let mut machine = stage.recast(self.kind_field, kind);
-        self.rounds = 0;
-        self.pairs.clear();
+        self.firsts.fill(None);
+        self.pairs.fill(Pairs::new());
         for _ in 0..STAGED_FRAMES {
             machine.run_frame(self);
         }
-        let pairs = self.pairs.iter().copied();
-        Run {
-            pairs: pairs.filter(|pair| pair.contains(&kind)).collect(),
-            has_survived: self.rounds > 1,
-        }
     }
 }
 
-impl Probe for Watch {
+impl Probe for Watch<'_> {
     fn watched(&self) -> Option<&AddressSet> {
         Some(&self.watched)
     }
@@ -162,13 +133,14 @@ impl Probe for Watch {
     fn instruction(&mut self, machine: &Machine) -> Flow {
         let step = Step::of(machine);
         let member = step.variable_read();
-        let kind = member.map(|member| machine.peek(member.wrapping_add_signed(self.kind_field)));
-        if step.at == self.round_end {
-            self.rounds += 1;
-        } else if step.at == self.readers[0] {
-            self.first = kind;
-        } else if step.at == self.readers[1] {
-            self.pairs.extend(self.first.zip(kind).map(<[u8; 2]>::from));
+        let kind = |member: u16| machine.peek(member.wrapping_add_signed(self.kind_field));
+        for (index, rule) in self.rules.iter().enumerate() {
+            if step.at == rule.readers[0] {
+                self.firsts[index] = member;
+            } else if step.at == rule.readers[1] {
+                let both = self.firsts[index].zip(member).filter(|(a, b)| a != b);
+                self.pairs[index].extend(both.map(|(a, b)| [kind(a), kind(b)]));
+            }
         }
         CONTINUE
     }

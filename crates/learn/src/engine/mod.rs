@@ -14,11 +14,13 @@ mod map;
 mod members;
 mod rule;
 mod shape;
+mod shots;
 mod source;
 mod staging;
 mod studio;
 mod survey;
 mod text;
+mod triggers;
 mod zgb;
 
 use crate::Cancelled;
@@ -33,6 +35,9 @@ use survey::Survey;
 /// The clips that are enough to tell that a game has no known engine.
 const FIRST_LOOK: usize = 16;
 const STAGES: usize = 5;
+const MAX_LAUNCHES: usize = 10;
+/// A projectile may be tested only in every fourth tick.
+const LAUNCH_FRAMES: usize = 5;
 
 /// The entities and pairs of a known engine. With None, the game is measured like any other.
 pub(crate) fn describe(job: &Job) -> Result<Option<Draft>, Cancelled> {
@@ -52,18 +57,25 @@ pub(crate) fn describe(job: &Job) -> Result<Option<Draft>, Cancelled> {
 
     let stage = |machine| Stage::set(&Clip::record(machine, staging::FRAMES), &glimpse, array);
     let stages: Vec<_> = moments.spread(STAGES).filter_map(stage).collect();
-    moments
-        .machines
-        .extend(stages.iter().map(|stage| stage.machine.clone()));
+    let launch = |machine| shots::launches(&Clip::record(machine, staging::FRAMES), &glimpse);
+    let launches: Vec<_> = moments.spread(STAGES).flat_map(launch).collect();
+    let staged = stages.iter().map(|stage| stage.machine.clone());
+    moments.machines.extend(staged);
     moments.each_clip(&job.part(0.15..0.4), usize::MAX, |clip| {
         search.look_at(clip)
     })?;
+    let launches = launches.iter().take(MAX_LAUNCHES);
+    let launches: Vec<_> = launches.map(|it| Clip::record(it, LAUNCH_FRAMES)).collect();
+    launches.iter().for_each(|clip| search.look_at(clip));
     let mut drawing = search.drawing().unwrap_or(glimpse);
     if let Some(array) = array {
         drawing.fill(array);
     }
 
-    let survey = Survey::of(&job.part(0.4..0.85), &drawing, &moments, &stages)?;
+    log::debug!("{drawing:X?} in {array:X?}, on {} stages", stages.len());
+
+    let mut survey = Survey::of(&job.part(0.4..0.85), &drawing, &moments, &stages)?;
+    launches.iter().for_each(|clip| survey.look_for_rules(clip));
     let Some(round_end) = survey.rounds.end() else {
         return Ok(None);
     };
@@ -71,7 +83,7 @@ pub(crate) fn describe(job: &Job) -> Result<Option<Draft>, Cancelled> {
     let draft = as_zgb
         .transpose()?
         .flatten()
-        .or_else(|| studio::describe(&survey));
+        .or_else(|| studio::describe(&survey, array));
     Ok(draft.map(|mut draft| {
         draft.camera = Some(text::camera(&drawing, round_end));
         draft

@@ -91,14 +91,15 @@ fn find_groups(bench: &Bench, hit: Offset, fields: &[Vec<i16>; 2]) -> Option<[i1
         .iter()
         .flat_map(|&a| fields[1].iter().map(move |&b| [a, b]));
     pairs.find(|&[a, b]| {
-        let path = |a_value: u8, b_value: u8| -> Vec<Place> {
-            let steps = bench
-                .with(0, a, a_value)
-                .with(1, b, b_value)
-                .run(hit, AFTERMATH);
-            steps.iter().map(|step| step.at).collect()
+        let outcome = |a_value: u8, b_value: u8| {
+            let bench = bench.with(0, a, a_value).with(1, b, b_value);
+            (bench.hits(hit), bench.aftermath(hit, AFTERMATH))
         };
-        let (matched, unmatched) = (path(4, 4), path(4, 8));
-        matched != unmatched && path(8, 4) == unmatched && path(8, 12) == matched
+        let (matched, unmatched) = (outcome(4, 4), outcome(4, 8));
+        // A routine that asks about groups itself goes on to other members, who have theirs.
+        if matched.0 != unmatched.0 {
+            return !outcome(8, 4).0 && outcome(8, 12).0;
+        }
+        matched != unmatched && outcome(8, 4) == unmatched && outcome(8, 12) == matched
     })
 }

@@ -2,6 +2,8 @@
 //!
 //! The extra is a copy of the first member drawn, added to the end of the engine's list.
 
+use std::collections::BTreeSet;
+
 use bus::Machine;
 
 use super::array::Array;
@@ -43,6 +45,30 @@ impl Stage {
         let mut machine = self.machine.clone();
         machine.poke(self.extra.wrapping_add_signed(kind_field), kind);
         machine
+    }
+
+    /// Consoles in each of which the extra has one more bit set, in a flag that the engine reads.
+    pub fn with_other_flags(&self) -> Vec<Machine> {
+        const FIELDS: std::ops::Range<i16> = -1..32;
+        let steps = Clip::record(&self.machine, FRAMES).steps;
+        let read: BTreeSet<_> = steps.iter().filter_map(Step::variable_read).collect();
+        let mut machines = Vec::new();
+        for field in FIELDS {
+            let address = self.extra.wrapping_add_signed(field);
+            let byte = self.machine.peek(address);
+            // Flags are bytes of their own, or else share the byte before the position.
+            let bits = if field < 0 {
+                0..8
+            } else {
+                0..u8::from(byte == 0)
+            };
+            for bit in bits.filter(|bit| read.contains(&address) && byte & 1 << bit == 0) {
+                let mut machine = self.machine.clone();
+                machine.poke(address, byte | 1 << bit);
+                machines.push(machine);
+            }
+        }
+        machines
     }
 
     fn is_noticed(&self) -> bool {

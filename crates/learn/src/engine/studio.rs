@@ -1,17 +1,16 @@
 //! GB Studio 2 to 4: the player meets actors, and projectiles meet whoever is in their mask.
 
+use super::array::Array;
 use super::drawing::{Drawing, Pool};
 use super::map::Map;
 use super::rule::Rule;
 use super::survey::Survey;
 use super::text;
+use super::triggers::{self, Format, MAX_TRIGGERS, Triggers};
 use crate::draft::{Certainty, Draft};
 use crate::table::{Table, address, list};
 use crate::write::notation::place;
 
-/// More than any version keeps active.
-const MAX_ACTORS: u16 = 32;
-const MAX_PROJECTILES: u16 = 16;
 /// The actors follow the player in one array, which is no longer than this.
 const ACTORS_SPAN: u16 = 1500;
 /// The bits of a cell for the sides that cannot be crossed.
@@ -29,6 +28,8 @@ enum Role {
 struct Cast<'a> {
     drawing: &'a Drawing,
     player: u16,
+    /// How far the actors' array goes beyond the player.
+    span: u16,
 }
 
 impl Cast<'_> {
@@ -40,7 +41,7 @@ impl Cast<'_> {
         let first = pool.and_then(|pool| pool.members.first());
         match first.map(|first| first.wrapping_sub(self.player)) {
             _ if member == self.player => Role::Player,
-            Some(0..ACTORS_SPAN) => Role::Actor,
+            Some(from_player) if from_player < self.span => Role::Actor,
             _ => Role::Projectile,
         }
     }
@@ -57,7 +58,7 @@ impl Cast<'_> {
     }
 
     /// The table for every member in these roles.
-    fn table(&self, name: &str, roles: &[Role], count: u16) -> Table {
+    fn table(&self, name: &str, roles: &[Role], array: Option<Array>) -> Table {
         let mut pool = Pool::default();
         for other in &self.drawing.pools {
             if other
@@ -68,15 +69,20 @@ impl Cast<'_> {
                 pool.readers.extend(&other.readers);
             }
         }
-        text::pool(name, &pool, count, self.drawing.view.fraction_bits)
+        text::pool(name, &pool, array, self.drawing.view.fraction_bits)
     }
 }
 
 /// None unless the player or a projectile was seen to be tested.
-pub(super) fn describe(survey: &Survey) -> Option<Draft> {
+pub(super) fn describe(survey: &Survey, array: Option<Array>) -> Option<Draft> {
     let drawing = survey.drawing;
     let player = survey.rounds.leaders().next()?;
-    let cast = Cast { drawing, player };
+    let span = array.map_or(ACTORS_SPAN, |array| array.count * array.stride);
+    let cast = Cast {
+        drawing,
+        player,
+        span,
+    };
     let rules = survey.rules();
     let touch = cast.rule(&rules, Role::Player, &[Role::Actor]);
     let shot = cast.rule(&rules, Role::Projectile, &[Role::Actor]);
@@ -98,7 +104,7 @@ pub(super) fn describe(survey: &Survey) -> Option<Draft> {
         format!("the engine works like GB Studio {version}"),
     );
     let actors = cast
-        .table("actor", &[Role::Player, Role::Actor], MAX_ACTORS)
+        .table("actor", &[Role::Player, Role::Actor], array)
         .key("boxes", text::boxes(actor_shape, bits))
         .key("pose", text::switched_off(&main.switches[1]));
     let mut player = Table::entity("player")
@@ -117,13 +123,13 @@ pub(super) fn describe(survey: &Survey) -> Option<Draft> {
     }
     match shot {
         Some(rule) => add_projectiles(&mut draft, &cast, &rule),
-        None => draft.note(
-            Certainty::NotFound,
-            "projectiles, as none was tested in this play",
-        ),
+        None => draft.note(Certainty::NotFound, "a test of projectiles"),
     }
     if let Some(map) = survey.map.finish() {
         add_level(&mut draft, &map);
+    }
+    if let Some(triggers) = triggers::find(survey.moments, drawing) {
+        add_triggers(&mut draft, triggers);
     }
     Some(draft)
 }
@@ -148,7 +154,7 @@ fn add_projectiles(draft: &mut Draft, cast: &Cast, rule: &Rule) {
     let [own, target] = &rule.geometry.shapes;
     let bits = cast.drawing.view.fraction_bits;
     let projectiles = cast
-        .table("projectile", &[Role::Projectile], MAX_PROJECTILES)
+        .table("projectile", &[Role::Projectile], None)
         .key("boxes", text::boxes(own, bits));
     let shares = rule.groups.map(|groups| {
         let [mask, group] = groups.map(text::field);
@@ -188,4 +194,31 @@ fn add_level(draft: &mut Draft, map: &Map) {
     draft
         .tables
         .extend(tables.into_iter().chain(ledges).map(String::from));
+}
+
+fn add_triggers(draft: &mut Draft, triggers: Triggers) {
+    draft.note(Certainty::Measured, "the engine's triggers");
+    let pixels = |offset, rest| format!("{{ at = {}, scale = 8{rest} }}", text::field(offset));
+    let first = |offset| pixels(offset, "");
+    let boxes = match triggers.format {
+        Format::Sizes => {
+            let [x, y, width, height] = [0, 1, 2, 3].map(first);
+            format!("{{ x = {x}, width = {width}, y = {y}, height = {height} }}")
+        }
+        Format::Edges => {
+            let [x, y] = [0, 2].map(|at| list([first(at), pixels(at + 1, ", plus = 7")]));
+            format!("{{ x = {x}, y = {y} }}")
+        }
+    };
+    let table = Table::zone("trigger", "trigger")
+        .quoted("for", "player")
+        .key("count", MAX_TRIGGERS)
+        .key("base", address(triggers.first))
+        .key("stride", triggers.stride)
+        .key(
+            "live",
+            format!("{{ length = {} }}", address(triggers.length)),
+        )
+        .key("boxes", boxes);
+    draft.tables.push(table.into());
 }

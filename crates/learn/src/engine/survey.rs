@@ -57,29 +57,26 @@ impl<'a> Survey<'a> {
             encounters: Tally::default(),
         };
         moments.each_clip(job, usize::MAX, |clip| survey.look_at(clip))?;
-        survey.walk_about();
+        walks(moments).for_each(|clip| survey.look_at(&clip));
+        if survey.rules.is_empty() {
+            survey.switch_on();
+        }
         if survey.rules.is_empty() {
             survey.recast();
         }
         Ok(survey)
     }
 
-    /// The play may never have walked into the level.
-    fn walk_about(&mut self) {
-        const STARTS: usize = 4;
-        const FRAMES: usize = 12;
-        for machine in self.moments.spread(STARTS) {
-            for buttons in [Buttons::LEFT, Buttons::RIGHT, Buttons::DOWN] {
-                let mut machine = machine.clone();
-                machine.set_buttons(buttons);
-                self.look_at(&Clip::record(&machine, FRAMES));
-            }
+    /// The extra is a copy of the player, whose own collisions may be switched off.
+    fn switch_on(&mut self) {
+        for machine in self.stages.iter().take(2).flat_map(Stage::with_other_flags) {
+            self.look_for_rules(&Clip::record(&machine, staging::FRAMES));
         }
     }
 
     /// A ZGB game may test only types of sprite that the play never met.
     fn recast(&mut self) {
-        const KINDS: u8 = 8;
+        const KINDS: u8 = 16;
         let Some(kind_field) = self.kind_field.offset() else {
             return;
         };
@@ -100,7 +97,7 @@ impl<'a> Survey<'a> {
         self.look_for_rules(clip);
     }
 
-    fn look_for_rules(&mut self, clip: &Clip) {
+    pub fn look_for_rules(&mut self, clip: &Clip) {
         let mut tried = BTreeSet::new();
         for encounter in Encounter::all_in(clip, &self.everyone) {
             let pools = encounter.members.map(|member| self.drawing.pool_of(member));
@@ -134,4 +131,18 @@ impl<'a> Survey<'a> {
         let rules = ranking.iter().filter_map(|(key, _)| self.rules.get(key));
         rules.cloned().collect()
     }
+}
+
+/// Short walks from moments of the play, which may itself never have walked into the level.
+pub(super) fn walks(moments: &Moments) -> impl Iterator<Item = Clip> {
+    const STARTS: usize = 4;
+    const FRAMES: usize = 12;
+    moments.spread(STARTS).flat_map(|start| {
+        let ways = [Buttons::LEFT, Buttons::RIGHT, Buttons::DOWN];
+        ways.into_iter().map(|buttons| {
+            let mut machine = start.clone();
+            machine.set_buttons(buttons);
+            Clip::record(&machine, FRAMES)
+        })
+    })
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use symbols::Place;
 
+use super::array::Array;
 use super::drawing::{Drawing, Pool};
 use super::map::Map;
 use super::members::Y_OFFSET;
@@ -12,7 +13,7 @@ use super::shape::{Edge, Field, Format, Shape};
 use crate::table::{Table, address, list};
 use crate::write::notation::place;
 
-fn places(places: &BTreeSet<Place>) -> String {
+pub(super) fn places(places: &BTreeSet<Place>) -> String {
     list(places.iter().map(place))
 }
 
@@ -33,12 +34,16 @@ pub(super) fn drawing(drawing: &Drawing, round_end: Place) -> Table {
         .key("done", place(&round_end))
 }
 
-/// The members of a pool, with their positions.
-pub(super) fn pool(name: &str, pool: &Pool, count: u16, fraction_bits: u8) -> Table {
+/// The members of a pool, with their positions. Those of an array are numbered by it.
+pub(super) fn pool(name: &str, pool: &Pool, array: Option<Array>, fraction_bits: u8) -> Table {
+    /// More than any version keeps active.
+    const MAX_MEMBERS: u16 = 32;
     let position = |offset| word(offset, "u16", fraction_bits) + " }";
     Table::entity(name)
-        .key("count", count)
+        .key("count", array.map_or(MAX_MEMBERS, |array| array.count))
         .key("drawn_by", places(&pool.readers))
+        .key_if("base", array.map(|array| address(array.first)))
+        .key_if("stride", array.map(|array| array.stride))
         .key("x", position(0))
         .key("y", position(Y_OFFSET as i16))
 }

@@ -1,7 +1,9 @@
 //! ZGB and CrossZGB: one array of sprites, each with a type and a size, and one test for any two.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::array::Array;
-use super::kinds::{ANY_KIND, Partners};
+use super::kinds::{ANY_KIND, Pairs, Partners};
 use super::map::Map;
 use super::rule::Rule;
 use super::survey::Survey;
@@ -15,43 +17,61 @@ use crate::write::notation::place;
 
 /// A profile has at most this many members, and each type may fill the whole array.
 const MAX_MEMBERS: usize = 512;
+/// A test of constants that reaches further is taken for a range of sight.
+const LONGEST_REACH: i32 = 24;
 
-/// None unless the game tests two sprites by their sizes.
+/// For each type, those that the engine's test is tried on.
+type Acquaintances = BTreeMap<u8, BTreeSet<u8>>;
+
+/// None unless the game tests two sprites.
 pub(super) fn describe(
     job: &Job,
     survey: &Survey,
     array: Array,
 ) -> Result<Option<Draft>, Cancelled> {
-    let is_the_engines = |rule: &Rule| {
-        let [a, b] = &rule.geometry.shapes;
-        a.is_sized() && a == b
-    };
-    let rule = survey.rules().into_iter().find(is_the_engines);
+    let drawing = survey.drawing;
+    let rules = tests_of_sprites(survey, array);
     let found = (
-        rule,
+        rules.first(),
         survey.kind_field.offset(),
-        survey.rounds.end(),
-        &survey.drawing.pools[..],
+        drawing.pool_of(array.first),
     );
-    let (Some(rule), Some(kind_field), Some(round_end), [pool]) = found else {
+    let (Some(main), Some(kind_field), Some(pool)) = found else {
         return Ok(None);
     };
     let mut draft = Draft::default();
     draft.note(
         Certainty::Measured,
         format!(
-            "the engine works like ZGB: every sprite's box is in RAM, and {} tests two",
-            rule.routine
+            "the engine works like ZGB: its sprites have types, and {} tests two",
+            main.routine
         ),
     );
-    let sprites = text::pool("sprite", pool, array.count, 0)
-        .key("base", address(array.first))
-        .key("stride", array.stride)
-        .key("boxes", text::boxes(&rule.geometry.shapes[0], 0));
+    let sprites = text::pool("sprite", &drawing.pools[pool], Some(array), 0)
+        .key("boxes", text::boxes(&main.geometry.shapes[0], 0));
     draft.tables.push(sprites.into());
 
-    let partners = Partners::find(job, &rule, kind_field, round_end, survey.stages)?;
-    add_pairs(&mut draft, &rule, &partners, kind_field, array);
+    let partners = Partners::find(job, &rules, kind_field, survey.stages)?;
+    // A game may have copied the engine's test into another bank.
+    let is_shared = |rule: &Rule| is_the_engines(rule) && rule.geometry == main.geometry;
+    let mut acquaintances = Acquaintances::new();
+    for (index, _) in rules.iter().enumerate().filter(|(_, rule)| is_shared(rule)) {
+        for &[a, b] in partners.played[index].union(&partners.staged[index]) {
+            acquaintances.entry(a).or_default().insert(b);
+            acquaintances.entry(b).or_default().insert(a);
+        }
+    }
+    let played = partners.played.iter().flatten().flatten().copied();
+    let room = MAX_MEMBERS / usize::from(array.count) - 1;
+    let classes = classes(&acquaintances, &played.collect(), room);
+    add_types(&mut draft, &classes, kind_field);
+    let shared: Vec<_> = rules.iter().filter(|rule| is_shared(rule)).collect();
+    add_shared_pairs(&mut draft, &shared, &acquaintances, &classes);
+    for (rule, pairs) in rules.iter().zip(&partners.played) {
+        if !is_shared(rule) {
+            add_own_pairs(&mut draft, rule, pairs, &classes);
+        }
+    }
     // A game that judges the tiles with code of its own has them tried like any other's.
     if let Some(map) = survey.map.finish().filter(|map| !map.tables.is_empty()) {
         add_level(&mut draft, &map);
@@ -59,13 +79,41 @@ pub(super) fn describe(
     Ok(Some(draft))
 }
 
+fn is_the_engines(rule: &Rule) -> bool {
+    let [a, b] = &rule.geometry.shapes;
+    a.is_sized() && a == b
+}
+
+/// The engine's test, and then any of the game's own, each once.
+fn tests_of_sprites(survey: &Survey, array: Array) -> Vec<Rule> {
+    let is_a_touch = |rule: &Rule| {
+        let mut edges = rule
+            .geometry
+            .shapes
+            .iter()
+            .flat_map(|it| it.0.iter().flatten());
+        edges.all(|edge| edge.constant.abs() <= LONGEST_REACH)
+    };
+    let mut seen = BTreeSet::new();
+    let mut rules = survey.rules();
+    rules.retain(|rule| is_a_touch(rule) && seen.insert(rule.readers));
+    rules.sort_by_key(|rule| !is_the_engines(rule));
+    // GB Studio 2 has such an array too, but its members start with their position.
+    if array.fields().start == 0 && !rules.iter().any(is_the_engines) {
+        rules.clear();
+    }
+    rules
+}
+
 /// Types that get one table: each that was played alone, and the others by whom they meet.
-fn classes(partners: &Partners, room: usize) -> Vec<Vec<u8>> {
-    let like_any = partners.of.get(&ANY_KIND);
+fn classes(acquaintances: &Acquaintances, played: &BTreeSet<u8>, room: usize) -> Vec<Vec<u8>> {
+    let like_any = acquaintances.get(&ANY_KIND);
+    let kinds: BTreeSet<_> = acquaintances.keys().chain(played).copied().collect();
     let group = |keeps_played_apart: bool| {
-        let classes = partners.of.iter().filter_map(|(&kind, others)| {
-            let alone = (keeps_played_apart && partners.played.contains(&kind)).then_some(kind);
-            (alone.is_some() || Some(others) != like_any)
+        let classes = kinds.iter().filter_map(|&kind| {
+            let others = acquaintances.get(&kind);
+            let alone = (keeps_played_apart && played.contains(&kind)).then_some(kind);
+            (alone.is_some() || others != like_any)
                 .then_some(((alone.is_none(), alone, others), kind))
         });
         grouped(classes).into_values().collect::<Vec<_>>()
@@ -77,27 +125,37 @@ fn classes(partners: &Partners, room: usize) -> Vec<Vec<u8>> {
     classes
 }
 
-fn add_pairs(draft: &mut Draft, rule: &Rule, partners: &Partners, kind_field: i16, array: Array) {
-    let room = MAX_MEMBERS / usize::from(array.count) - 1;
-    // Each name, with a type that stands for it.
-    let mut names = Vec::new();
-    for kinds in classes(partners, room) {
-        let name = format!("type{}{}", kinds[0], if kinds.len() > 1 { "+" } else { "" });
+fn name_of(kinds: &[u8]) -> String {
+    format!("type{}{}", kinds[0], if kinds.len() > 1 { "+" } else { "" })
+}
+
+fn add_types(draft: &mut Draft, classes: &[Vec<u8>], kind_field: i16) {
+    for kinds in classes {
         let active = format!(
             "{{ at = {}, is = {} }}",
             text::field(kind_field),
-            list(&kinds)
+            list(kinds)
         );
-        let table = Table::entity(&name)
+        let table = Table::entity(&name_of(kinds))
             .quoted("of", "sprite")
             .key("active", active);
         draft.tables.push(table.into());
-        names.push((name, kinds[0]));
     }
-    names.push(("sprite".into(), ANY_KIND));
+}
+
+fn add_shared_pairs(
+    draft: &mut Draft,
+    rules: &[&Rule],
+    acquaintances: &Acquaintances,
+    classes: &[Vec<u8>],
+) {
+    // Each name, with a type that stands for it.
+    let names = classes.iter().map(|kinds| (name_of(kinds), kinds[0]));
+    let names: Vec<_> = names.chain([("sprite".into(), ANY_KIND)]).collect();
+    let routines: BTreeSet<_> = rules.iter().map(|rule| rule.routine).collect();
     for (index, (name, kind)) in names.iter().enumerate() {
         let meets = |other: &u8| {
-            let meets = |a, b| partners.of.get(a).is_some_and(|others| others.contains(b));
+            let meets = |a, b| acquaintances.get(a).is_some_and(|all| all.contains(b));
             meets(kind, other) || meets(kind, &ANY_KIND) || meets(other, &ANY_KIND)
         };
         let others = names[index..].iter().filter(|(_, other)| meets(other));
@@ -112,8 +170,30 @@ fn add_pairs(draft: &mut Draft, rule: &Rule, partners: &Partners, kind_field: i1
         let table = Table::new("[[pair]]")
             .quoted("a", name)
             .key("b", format_args!("{others:?}"))
+            .key_if("within", rules[0].geometry.within)
+            .key("test", text::places(&routines));
+        draft.tables.push(table.into());
+    }
+}
+
+/// These come after the engine's pairs, which so win where a game uses both.
+fn add_own_pairs(draft: &mut Draft, rule: &Rule, pairs: &Pairs, classes: &[Vec<u8>]) {
+    let name = |kind: u8| classes.contains(&vec![kind]).then(|| name_of(&[kind]));
+    let named = pairs.iter().filter_map(|&[a, b]| name(a).zip(name(b)));
+    let [a_boxes, b_boxes] = rule.geometry.shapes.each_ref().map(|it| text::boxes(it, 0));
+    for (name, others) in grouped(named) {
+        let (listed, routine) = (others.join(", "), rule.routine);
+        draft.note(
+            Certainty::Measured,
+            format!("{name} is tested against {listed} by the game's own code at {routine}"),
+        );
+        let table = Table::new("[[pair]]")
+            .quoted("a", name)
+            .key("b", format_args!("{others:?}"))
+            .key("a_boxes", &a_boxes)
+            .key("b_boxes", &b_boxes)
             .key_if("within", rule.geometry.within)
-            .key("test", place(&rule.routine));
+            .key("test", place(&routine));
         draft.tables.push(table.into());
     }
 }
@@ -121,25 +201,29 @@ fn add_pairs(draft: &mut Draft, rule: &Rule, partners: &Partners, kind_field: i1
 /// The first table marks solid tiles, and a second those that stop a fall. CrossZGB has one, with
 /// a bit for each.
 fn add_level(draft: &mut Draft, map: &Map) {
-    const STOPS_A_FALL: u8 = 0x80;
     draft.note(
         Certainty::Measured,
         "the level is the engine's map, with a table of solid tiles",
     );
     let with_table = |name, table| text::map(name, map, 2).key("flags", address(table));
-    let solid = Table::zone("wall", "solid").quoted("map", "level");
-    let ledge = Table::zone("ledge", "one-way");
-    let mut tables = vec![
-        with_table("level", map.tables[0]),
-        solid.key("cells", "{ mask = 1 }"),
-    ];
-    match map.tables.get(1) {
-        Some(&table) => tables.extend([with_table("floors", table), ledge.quoted("map", "floors")]),
-        None => tables.push(
-            ledge
-                .quoted("map", "level")
-                .key("cells", format!("{{ is = 0x{STOPS_A_FALL:02X} }}")),
-        ),
-    }
+    let zone = |name, kind, map, cells: &str| {
+        let table = Table::zone(name, kind).quoted("map", map);
+        table.key("cells", format_args!("{{ {cells} }}"))
+    };
+    let level = with_table("level", map.tables[0]);
+    let tables = match map.tables.get(1) {
+        // A table may have only 128 entries, so that later tiles find any number in it.
+        Some(&floors) => vec![
+            level,
+            zone("wall", "solid", "level", "is = 1"),
+            with_table("floors", floors),
+            zone("ledge", "one-way", "floors", "is = 1"),
+        ],
+        None => vec![
+            level,
+            zone("wall", "solid", "level", "mask = 0x01"),
+            zone("ledge", "one-way", "level", "mask = 0x80"),
+        ],
+    };
     draft.tables.extend(tables.into_iter().map(String::from));
 }

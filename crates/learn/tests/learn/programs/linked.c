@@ -1,10 +1,10 @@
 /* The form of GB Studio 3: a linked list of actors with positions in sixteenths, four bounds and a
    flag that switches collisions off; shots with a mask of groups; and a map of blocked sides. The
-   player is alone but for its shot until frame 600, when a guard and a ghost come. */
+   player is alone until frame 600, when it shoots and a guard, a ghost and a pinned heart come. */
 #include "game.h"
 #include "pad.h"
 
-enum { COLLIDES = 0x20 };
+enum { PINNED = 0x02, COLLIDES = 0x20 };
 
 typedef struct {
     int8_t left, right, top, bottom;
@@ -18,14 +18,16 @@ typedef struct Actor {
     struct Actor *next;
 } Actor;
 
-typedef struct {
-    uint16_t x, y;
-    uint8_t tile, mask;
+typedef struct Shot {
+    uint8_t flags;
+    uint16_t x, y, speed[2];
     Bounds bounds;
+    uint8_t tile, mask, spare[12];
+    struct Shot *next;
 } Shot;
 
 Actor actors[40];
-Shot shot;
+Shot *flying, *unused, shots[2];
 uint8_t next_slot, score, columns, rows;
 uint16_t camera_x, camera_y, frames;
 const uint8_t *level;
@@ -52,7 +54,17 @@ Actor *hit_by(Shot *it) {
 }
 
 void draw_actors(void) {
-    for (Actor *actor = actors; actor; actor = actor->next, next_slot += 2) DRAW(actor);
+    for (Actor *actor = actors; actor; actor = actor->next, next_slot += 2) {
+        uint8_t x, y;
+        if (actor->flags & PINNED) {
+            x = actor->x >> 4, y = actor->y >> 4;
+        } else {
+            /* The engine checks here that it is near the screen, which takes a while. */
+            for (volatile uint8_t i = 0; i != 8; i++);
+            x = (actor->x >> 4) - camera_x, y = (actor->y >> 4) - camera_y;
+        }
+        draw(next_slot, x + 8, y + 16, actor->tile);
+    }
 }
 
 void update_shot(Shot *it) {
@@ -75,6 +87,15 @@ static void add(uint8_t index, uint8_t x, uint8_t y, uint8_t flags, int8_t right
     actor->bounds.bottom = 7;
 }
 
+static void shoot(void) {
+    flying = shots;
+    flying->x = 100 << 4;
+    flying->y = 30 << 4;
+    flying->tile = 20;
+    flying->mask = 2;
+    flying->bounds.right = flying->bounds.bottom = 3;
+}
+
 void main(void) {
     level = cells;
     columns = 24;
@@ -82,20 +103,20 @@ void main(void) {
     camera_x = 10;
     camera_y = 4;
     add(0, 60, 50, COLLIDES, 10);
-    shot.x = 100 << 4;
-    shot.y = 30 << 4;
-    shot.tile = 20;
-    shot.mask = 2;
-    shot.bounds.right = shot.bounds.bottom = 3;
+    unused = &shots[1];
+    unused->next = shots;
     for (;;) {
         uint8_t pad = read_pad();
         uint16_t x = actors->x + (pad & RIGHT ? 13 : 0) - (pad & LEFT ? 13 : 0);
         if (!(level[times(actors->y >> 7, columns) + (x >> 7)] & 15)) actors->x = x;
-        if (++frames == 600) add(1, 120, 90, COLLIDES, 15), add(2, 30, 90, 0, 15);
+        if (++frames == 600) {
+            add(1, 120, 90, COLLIDES, 15), add(2, 30, 90, 0, 15), add(3, 8, 8, PINNED, 15);
+            shoot();
+        }
         if (touching_player()) score++;
         next_slot = 0;
         draw_actors();
-        update_shot(&shot);
+        for (Shot *it = flying; it; it = it->next) update_shot(it);
         show();
     }
 }

@@ -1,10 +1,11 @@
 /* The form of ZGB: a table of pointers to sprites and a list of those that live. Each has a type,
    which picks its update routine, and a box that one shared routine tests. The level is a map
-   whose bytes are looked up in a table. The bat comes only after 600 frames. */
+   whose bytes are looked up in a table. The bat, whose touch ends the game, comes only after 600
+   frames. The coin has a test of its own, and the slime looks out for the hero. */
 #include "game.h"
 #include "pad.h"
 
-enum { HERO, SLIME, CLOUD, BAT };
+enum { HERO, SLIME, CLOUD, COIN, WISP, MIST, BAT };
 
 typedef struct {
     uint8_t tile, spare[6];
@@ -35,13 +36,26 @@ static void update_hero(void) {
     if (!is_solid[level[times(current->y >> 3, columns) + (x >> 3)]]) current->x = x;
     for (uint8_t i = 0; i != live[0]; i++) {
         Sprite *other = pointers[live[i + 1]];
-        if ((other->type == SLIME || other->type == BAT) && overlaps(current, other)) score++;
+        if (other->type == SLIME && overlaps(current, other)) score++;
+        if (other->type >= WISP && other->type <= BAT && overlaps(current, other))
+            for (;;);
     }
+}
+
+#define IS_NEAR(a, b, across, down) \
+    ((uint16_t)(a->x - b->x + across) <= 2 * across && (uint16_t)(a->y - b->y + down) <= 2 * down)
+
+static void update_slime(void) {
+    if (IS_NEAR(current, pool, 40, 30)) score++;
+}
+
+static void update_coin(void) {
+    if (IS_NEAR(current, pool, 9, 5)) score++;
 }
 
 static void rest(void) {}
 
-void (*const updates[])(void) = {update_hero, rest, rest, rest};
+void (*const updates[])(void) = {update_hero, update_slime, rest, update_coin, rest, rest, rest};
 
 static void add(uint8_t type, uint8_t x, uint8_t y, uint8_t size) {
     Sprite *sprite = pointers[live[0]];
@@ -74,6 +88,7 @@ void main(void) {
     add(HERO, 60, 50, 12);
     add(SLIME, 120, 90, 16);
     add(CLOUD, 60, 50, 16);
+    add(COIN, 130, 30, 16);
     for (;;) {
         pad = read_pad();
         if (++frames == 600) add(BAT, 40, 100, 8);
