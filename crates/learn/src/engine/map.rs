@@ -26,6 +26,8 @@ const CELL_BITS: u8 = 3;
 const LEAST_WIDTH: u16 = 20;
 /// A tile that the first table passes on to the second.
 const SELDOM_SOLID: u8 = 126;
+/// A solid cell in GB Studio, which has a bit for each side.
+pub(super) const ALL_SIDES: u8 = 0x0F;
 const TRIES: usize = 8;
 const TABLE_TRIES: usize = 40;
 
@@ -43,6 +45,8 @@ pub(super) struct Map {
     pub bank: Option<u16>,
     /// Tables in RAM that a cell's byte is looked up in, in order of address.
     pub tables: Vec<u16>,
+    /// Whether the code branches on a cell's own bits. The background's map is only copied.
+    pub has_flags: bool,
 }
 
 #[derive(Default)]
@@ -60,6 +64,7 @@ struct Suspect {
     /// The instructions that read a cell, each with how often what follows it was looked into.
     loads: BTreeMap<Place, usize>,
     tables: BTreeSet<u16>,
+    has_flags: bool,
 }
 
 impl Search {
@@ -83,28 +88,31 @@ impl Search {
                     suspect.bank = confirm(clip, load, layout, row, &variables[earliest..to]);
                 }
                 if suspect.bank.is_some() {
-                    suspect.look_for_tables(clip, load);
+                    suspect.follow(clip, load);
                 }
             }
         }
         seen.into_iter().for_each(|layout| self.votes.add(layout));
     }
 
-    pub fn finish(&self) -> Option<Map> {
-        self.votes.ranking().into_iter().find_map(|(layout, _)| {
+    /// Those that were confirmed, the most used first.
+    pub fn maps(&self) -> impl Iterator<Item = Map> {
+        self.votes.ranking().into_iter().filter_map(|(layout, _)| {
             let suspect = &self.suspects[&layout];
             Some(Map {
                 layout,
                 bank: suspect.bank?,
                 tables: suspect.tables.iter().copied().collect(),
+                has_flags: suspect.has_flags,
             })
         })
     }
 }
 
 impl Suspect {
-    /// A table is where the next reads go one further when the cell's byte is one more.
-    fn look_for_tables(&mut self, clip: &Clip, load: usize) {
+    /// Sees what becomes of a cell's byte. A table is where the next reads go one further when it
+    /// is one more.
+    fn follow(&mut self, clip: &Clip, load: usize) {
         let tries = self.loads.entry(clip.steps[load].at).or_default();
         if *tries == TABLE_TRIES {
             return;
@@ -112,15 +120,16 @@ impl Suspect {
         *tries += 1;
         let start = clip.machine_at(load);
         let byte = if tries.is_multiple_of(2) {
-            0
-        } else {
             SELDOM_SOLID
+        } else {
+            0
         };
-        let [lower, higher] = [byte, byte + 1].map(|cell| {
+        let [lower, higher, blocked] = [byte, byte + 1, ALL_SIDES].map(|cell| {
             let mut machine = start.clone();
             read_instead(&mut machine, cell);
             run_until(&mut machine, LOOK_AHEAD, |_| false)
         });
+        self.has_flags |= byte == 0 && lower.iter().zip(blocked).any(|(a, b)| a.at != b.at);
         for (low, high) in lower.iter().zip(higher).take_while(|(a, b)| a.at == b.at) {
             let is_indexed = |entry: &u16| high.variable_read() == Some(entry + 1);
             let entry = low.variable_read().filter(is_indexed);

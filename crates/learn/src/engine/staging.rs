@@ -91,6 +91,7 @@ impl Stage {
 /// Around the read of a member's pointer, the engine reads its index and the list's length.
 fn in_index_list(clip: &Clip, array: Array, drawn: &[u16]) -> Option<Vec<Stage>> {
     const AROUND: usize = 40;
+    let original = *drawn.first()?;
     let extra = array
         .members()
         .filter(|member| !drawn.contains(member))
@@ -115,7 +116,7 @@ fn in_index_list(clip: &Clip, array: Array, drawn: &[u16]) -> Option<Vec<Stage>>
     lists.sort_unstable();
     lists.dedup();
     let stage = |[length, first_entry]: [u16; 2]| {
-        let mut stage = Stage::with_copy(&clip.start, drawn[0], extra, array.fields());
+        let mut stage = Stage::with_copy(&clip.start, original, extra, array.fields());
         let index = (extra - array.first) / array.stride;
         stage
             .machine

@@ -2,7 +2,7 @@
 
 use super::array::Array;
 use super::drawing::{Drawing, Pool};
-use super::map::Map;
+use super::map::{ALL_SIDES, Map};
 use super::rule::Rule;
 use super::survey::Survey;
 use super::text;
@@ -15,7 +15,6 @@ use crate::write::notation::place;
 const ACTORS_SPAN: u16 = 1500;
 /// The bits of a cell for the sides that cannot be crossed.
 const SIDES: [(&str, u8); 4] = [("top", 1), ("bottom", 2), ("left", 4), ("right", 8)];
-const ALL_SIDES: u8 = 0x0F;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Role {
@@ -125,7 +124,7 @@ pub(super) fn describe(survey: &Survey, array: Option<Array>) -> Option<Draft> {
         Some(rule) => add_projectiles(&mut draft, &cast, &rule),
         None => draft.note(Certainty::NotFound, "a test of projectiles"),
     }
-    if let Some(map) = survey.map.finish() {
+    if let Some(map) = survey.map.maps().find(|map| map.has_flags) {
         add_level(&mut draft, &map);
     }
     if let Some(triggers) = triggers::find(survey.moments, drawing) {

@@ -73,7 +73,7 @@ pub(super) fn describe(
         }
     }
     // A game that judges the tiles with code of its own has them tried like any other's.
-    if let Some(map) = survey.map.finish().filter(|map| !map.tables.is_empty()) {
+    if let Some(map) = survey.map.maps().find(|map| !map.tables.is_empty()) {
         add_level(&mut draft, &map);
     }
     Ok(Some(draft))
@@ -94,8 +94,10 @@ fn tests_of_sprites(survey: &Survey, array: Array) -> Vec<Rule> {
             .flat_map(|it| it.0.iter().flatten());
         edges.all(|edge| edge.constant.abs() <= LONGEST_REACH)
     };
+    let is_sprite = |member: &u16| array.members().any(|it| it == *member);
     let mut seen = BTreeSet::new();
     let mut rules = survey.rules();
+    rules.retain(|rule| rule.members.iter().all(is_sprite));
     rules.retain(|rule| is_a_touch(rule) && seen.insert(rule.readers));
     rules.sort_by_key(|rule| !is_the_engines(rule));
     // GB Studio 2 has such an array too, but its members start with their position.
