@@ -7,13 +7,14 @@ use crate::draft::Draft;
 use crate::experiment::Measurement;
 use crate::region::describe;
 use crate::tally::{Tally, grouped, tallies};
-use crate::trace::Record;
+use crate::trace::{PIXEL, Record, Terms};
 
 /// How many lines each list gets.
 const LONGEST_LIST: usize = 32;
 
 pub(crate) fn study(record: &Record, cast: &Cast, measurements: &[Measurement]) {
     if log::log_enabled!(log::Level::Debug) {
+        slots(record);
         bodies(record, cast);
         comparisons(record);
         tests(record, cast, measurements);
@@ -29,6 +30,27 @@ pub(crate) fn draft(draft: &Draft) {
         .tables
         .iter()
         .for_each(|table| debug!("table {}", table.replace('\n', "; ")));
+}
+
+/// The variables that most often placed each slot's object, with their weights.
+fn slots(record: &Record) {
+    let objects = record.pictures.iter().flat_map(|picture| &picture.objects);
+    let by_slot = tallies(objects.map(|shown| {
+        let weights =
+            |terms: &Terms| Vec::from_iter(terms.iter().map(|it| (it.address, it.weight)));
+        (shown.slot, shown.terms.each_ref().map(weights))
+    }));
+    for (slot, votes) in by_slot {
+        for (axes, times) in votes.ranking().into_iter().take(3) {
+            let [x, y] = axes.map(|terms| {
+                let spell = |(at, weight): (u16, i16)| {
+                    format!(" {at:04X}*{}", f32::from(weight) / f32::from(PIXEL))
+                };
+                String::from_iter(terms.into_iter().map(spell))
+            });
+            debug!("slot {slot}: {times} times, x{x}, y{y}");
+        }
+    }
 }
 
 fn bodies(record: &Record, cast: &Cast) {

@@ -94,6 +94,12 @@ impl Region {
         Rect::around(self.rows())
     }
 
+    /// Its least and greatest offset along an axis.
+    pub fn span(&self, axis: usize) -> Option<[i32; 2]> {
+        let Rect { x1, y1, x2, y2 } = self.bounds()?;
+        Some([[x1, x2], [y1, y2]][axis])
+    }
+
     pub fn moved(&self, step: Point) -> Self {
         Self::from_rects(self.rows().map(|row| row.moved(step)))
     }

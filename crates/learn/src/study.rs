@@ -29,7 +29,8 @@ impl Study {
     pub fn new(job: &Job) -> Result<Self, Cancelled> {
         let record = trace::trace(&job.part(0.0..0.35))?;
         let mut cast = Cast::new(&record);
-        let measurements = experiment::measure(&job.part(0.4..1.0), &record, &cast)?;
+        let mut measurements = experiment::measure(&job.part(0.4..1.0), &record, &cast)?;
+        rules::steady_bobbing(&mut cast, &mut measurements);
         explain::study(&record, &cast, &measurements);
         cast.merge_kinds(&rules::alike_kinds(&cast, &measurements));
         Ok(Self {
@@ -61,14 +62,12 @@ impl Study {
             record,
             cast,
             &kinds,
+            &rules::cues(&measured),
             camera,
             |anchors| writer.sketch(anchors),
         )?;
 
-        let is_anchored = |rule: &Rule| {
-            let mut sides = rule.kinds.iter().zip(rule.account.cues);
-            sides.all(|(kind, cue)| anchors.get(kind).is_some_and(|anchor| anchor.can_read(cue)))
-        };
+        let is_anchored = |rule: &Rule| rule.kinds.iter().all(|kind| anchors.contains_key(kind));
         let (candidates, mut dropped): (Vec<_>, Vec<_>) =
             measured.into_iter().partition(is_anchored);
         let candidate = writer.draft(&candidates, &anchors, &names);
@@ -129,9 +128,10 @@ impl Study {
                         [&comparison.profile, &comparison.game].map(|it| describe(&it.rects()));
                     log::debug!("picture {picture} has {profile} for {game}");
                 }
+                // The anchors were judged over the whole play, and these few pictures may all be torn.
                 Some((
                     self.cast.kinds_in(&self.cast.encounters[trial.encounter]),
-                    comparison.profile == comparison.game,
+                    [&comparison.game, &trial.region].contains(&&comparison.profile),
                 ))
             };
             trials

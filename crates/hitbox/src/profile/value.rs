@@ -69,7 +69,7 @@ pub(crate) struct Value {
     mask: Option<u16>,
     #[serde(default)]
     pub fraction_bits: u8,
-    pub scale: Option<u8>,
+    pub scale: Option<i16>,
     pub stride: Option<u16>,
     pub bank: Option<Amount>,
     pub index: Option<Amount>,
@@ -127,7 +127,7 @@ impl Value {
 
     /// How many whole numbers it goes through before it wraps around.
     pub fn period(&self) -> i32 {
-        (1 << (8 * self.bytes()) >> self.fraction_bits) * self.multiplier()
+        (1 << (8 * self.bytes()) >> self.fraction_bits) * self.multiplier().abs()
     }
 
     fn multiplier(&self) -> i32 {

@@ -76,6 +76,7 @@ fn values_have_types_masks_fractions_and_scales() {
         ("{ at = 0xC101, type = 'i16' }", -254),
         ("{ at = 0xC101, high = 0xC100, fraction_bits = 8 }", 0xF8),
         ("{ at = 0xC100, mask = 0x0F, scale = 8 }", 64),
+        ("{ at = 0xC101, scale = -1, plus = 40 }", 38),
     ] {
         let mut rig = Rig::new(&format!(
             "[[entity]]\nname = 'a'\nx = {value}\noffset = [0, 9]"

@@ -14,7 +14,6 @@ pub(crate) use memory::{Array, Camera, Moment};
 pub(crate) use trial::choose;
 
 use crate::cast::{Body, Look};
-use crate::rules::Cue;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Anchor {
@@ -23,13 +22,6 @@ pub(crate) struct Anchor {
     pub offsets: BTreeMap<Look, Point>,
     /// The one for any other look.
     pub offset: Point,
-}
-
-impl Anchor {
-    /// Nothing tells which member of an array a group of tiles is, so its fields are out of reach.
-    pub fn can_read(&self, cue: Option<Cue>) -> bool {
-        !matches!((&self.by, cue), (By::Tiles { .. }, Some(Cue::Field(_))))
-    }
 }
 
 #[derive(Clone, Debug)]

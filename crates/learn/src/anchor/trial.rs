@@ -11,6 +11,7 @@ use crate::Cancelled;
 use crate::cast::Cast;
 use crate::job::Job;
 use crate::rehearsal::{rehearse, slots_of};
+use crate::rules::Cue;
 use crate::tally::{Tally, tallies};
 use crate::trace::Record;
 
@@ -18,6 +19,8 @@ use crate::trace::Record;
 const MIN_PERMILLE: usize = 700;
 /// A way that comes later must be right this much more often to be preferred.
 const TOLERANCE: usize = 10;
+/// An anchor by slots keeps their objects from another kind that takes turns in them.
+const COST_OF_A_RIVAL: usize = 100;
 /// As many as a profile may have, counting each member of an array.
 const MAX_ENTITIES: usize = 512;
 
@@ -30,6 +33,7 @@ pub(crate) fn choose(
     record: &Record,
     cast: &Cast,
     kinds: &BTreeSet<usize>,
+    cues: &BTreeMap<usize, Cue>,
     camera: Camera,
     sketch: impl Fn(&Anchors) -> Option<Profile>,
 ) -> Result<Anchors, Cancelled> {
@@ -38,8 +42,19 @@ pub(crate) fn choose(
         &|kind| by_slots(record, cast, kind, true),
         &|kind| by_memory(record, cast, kind, camera, false),
         &|kind| by_memory(record, cast, kind, camera, true),
-        &|kind| by_tiles(record, cast, kind),
+        // Nothing tells which member of an array a group of tiles is, so its fields are out of reach.
+        &|kind| {
+            by_tiles(record, cast, kind).filter(|_| !matches!(cues.get(&kind), Some(Cue::Field(_))))
+        },
     ];
+    let has_rival = |kind: usize| {
+        let shares = |&other: &usize| {
+            !cast.kinds[other]
+                .bodies
+                .is_disjoint(&cast.kinds[kind].bodies)
+        };
+        kinds.iter().filter(|&&other| other != kind).any(shares)
+    };
     let mut best = BTreeMap::<usize, (usize, Anchor)>::new();
     for (number, way) in ways.iter().enumerate() {
         let to_beat = |kind| {
@@ -60,7 +75,10 @@ pub(crate) fn choose(
         let marks = tallies(marks);
         let mut better = Vec::new();
         for (kind, anchor) in anchors {
-            let permille = marks.get(&kind).map_or(0, permille);
+            let mut permille = marks.get(&kind).map_or(0, permille);
+            if matches!(anchor.by, By::Slots { .. }) && has_rival(kind) {
+                permille = permille.saturating_sub(COST_OF_A_RIVAL);
+            }
             log::debug!(
                 "way {number} kind {kind}: {permille} {:?}",
                 marks.get(&kind).map(Tally::ranking).unwrap_or_default()

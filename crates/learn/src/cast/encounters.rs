@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use arrayvec::ArrayVec;
 use foldhash::HashMap;
 
+use super::gates;
 use super::parts::Parts;
 use super::sightings::{Body, Sighting};
 use crate::coordinate::{AXES, Coordinate};
@@ -34,110 +35,149 @@ pub(crate) struct Encounter {
     pub fringe: RangeInclusive<usize>,
     /// Whether it weighs only the x of one and the y of the other, each against constants.
     pub is_crossed: bool,
+    /// Whether it ended at a [gate](super::gates), which is then all of its core.
+    pub was_cut_short: bool,
 }
 
 /// The positions that decided a branch, each with its axis.
 type Deciders = ArrayVec<(usize, Coordinate), 16>;
 
-/// Returns the branches that any position decided, and the encounters among them.
-pub(super) fn encounters(
-    record: &Record,
-    sightings: &[Vec<Sighting>],
-    parts: &Parts,
-) -> (Vec<Branch>, Vec<Encounter>) {
-    let deciders = deciders_by_label(record, sightings, parts);
-    let mut branches = record.branches.clone();
-    branches.retain(|branch| !deciders[&branch.label].is_empty());
-
-    let mut encounters = Vec::new();
-    let mut next = 0;
-    while let Some(branch) = branches.get(next) {
-        let first = next;
-        next += 1;
-        let picture = record
-            .pictures
-            .partition_point(|picture| picture.committed_at <= branch.at);
-        let present = sightings.get(picture).map_or(&[][..], Vec::as_slice);
-        let Some(pair) = pair_among(present, &deciders[&branch.label]) else {
-            encounters.extend(crossed(&branches, &deciders, first, present, picture));
-            continue;
-        };
-        let bodies = pair.map(|index| present[index].body);
-        let involved = |index: usize| involved(bodies, &deciders[&branches[index].label]);
-        let follows =
-            |index: usize, gap| branches[index].step.wrapping_sub(branches[index - 1].step) <= gap;
-
-        let run = (next..branches.len())
-            .take_while(|&index| involved(index) > 0 && follows(index, MAX_GAP));
-        let last = run
-            .filter(|&index| involved(index) == 2)
-            .last()
-            .unwrap_or(first);
-        let before = (0..first)
-            .rev()
-            .take_while(|&index| involved(index) == 1 && follows(index + 1, MAX_FRINGE_GAP));
-        let after = (last + 1..branches.len())
-            .take_while(|&index| involved(index) == 1 && follows(index, MAX_FRINGE_GAP));
-        encounters.push(Encounter {
-            picture,
-            sightings: pair,
-            site: branch.site,
-            core: first..=last,
-            fringe: before.last().unwrap_or(first)..=after.last().unwrap_or(last),
-            is_crossed: false,
-        });
-        next = last + 1;
-    }
-    // Any two things that are moved in turn may seem crossed, so this is only a last resort.
-    let bodies = |met: &Encounter| {
-        met.sightings
-            .map(|index| sightings[met.picture][index].body)
-    };
-    let weighed = BTreeSet::from_iter(
-        encounters
-            .iter()
-            .filter(|met| !met.is_crossed)
-            .flat_map(bodies),
-    );
-    encounters
-        .retain(|met| !met.is_crossed || !bodies(met).iter().any(|body| weighed.contains(body)));
-    (branches, encounters)
+/// The branches that any position decided.
+pub(super) struct Decisions<'a> {
+    record: &'a Record,
+    sightings: &'a [Vec<Sighting>],
+    pub branches: Vec<Branch>,
+    deciders: HashMap<Label, Deciders>,
 }
 
-/// A branch on one body's x and the next on another's y, or the other way about. That is the whole
-/// test where a runner only jumps and the hurdles only slide.
-fn crossed(
-    branches: &[Branch],
-    deciders: &HashMap<Label, Deciders>,
-    first: usize,
-    present: &[Sighting],
-    picture: usize,
-) -> Option<Encounter> {
-    let alone = |index: usize| match deciders[&branches.get(index)?.label][..] {
-        [decider] => Some(decider),
-        _ => None,
-    };
-    let follows = |index: usize| {
-        branches[index].step.wrapping_sub(branches[index - 1].step) <= MAX_CROSSED_GAP
-    };
-    let (one, other) = (alone(first)?, alone(first + 1)?);
-    if one.0 == other.0 || !follows(first + 1) {
-        return None;
+impl<'a> Decisions<'a> {
+    pub fn new(record: &'a Record, sightings: &'a [Vec<Sighting>], parts: &Parts) -> Self {
+        let deciders = deciders_by_label(record, sightings, parts);
+        let mut branches = record.branches.clone();
+        branches.retain(|branch| !deciders[&branch.label].is_empty());
+        Self {
+            record,
+            sightings,
+            branches,
+            deciders,
+        }
     }
-    let pair = [owner(present, one)?, owner(present, other)?];
-    let before = (0..first)
-        .rev()
-        .take_while(|&index| alone(index) == Some(one) && follows(index + 1));
-    let after = (first + 2..).take_while(|&index| alone(index) == Some(other) && follows(index));
-    let core = before.last().unwrap_or(first)..=after.last().unwrap_or(first + 1);
-    (pair[0] != pair[1]).then(|| Encounter {
-        picture,
-        sightings: pair,
-        site: branches[first + 1].site,
-        fringe: core.clone(),
-        core,
-        is_crossed: true,
-    })
+
+    /// In order of time.
+    pub fn encounters(&self) -> Vec<Encounter> {
+        let (mut all, mut next) = (Vec::new(), 0);
+        while next < self.branches.len() {
+            let direct = self.direct(next);
+            let last = direct.as_ref().map_or(next, |met| *met.core.end());
+            all.extend(direct.or_else(|| self.crossed(next)));
+            next = last + 1;
+        }
+        // Any two things that are moved in turn may seem crossed, so this is only a last resort.
+        let bodies = |met: &Encounter| met.sightings.map(|it| self.sightings[met.picture][it].body);
+        let weighed =
+            BTreeSet::from_iter(all.iter().filter(|met| !met.is_crossed).flat_map(bodies));
+        all.retain(|met| !met.is_crossed || !bodies(met).iter().any(|it| weighed.contains(it)));
+        all.extend(gates::shut(self, &all));
+        all.sort_by_key(|met| *met.core.start());
+        all
+    }
+
+    /// The run that starts with a branch on one body's position and another's.
+    fn direct(&self, first: usize) -> Option<Encounter> {
+        let (picture, present) = self.picture_after(first);
+        let pair = pair_among(present, self.deciders(first))?;
+        let bodies = pair.map(|index| present[index].body);
+        let involved = |index: usize| involved(bodies, self.deciders(index));
+        let run = (first + 1..self.branches.len())
+            .take_while(|&index| involved(index) > 0 && self.follows(index, MAX_GAP));
+        let last = run.filter(|&index| involved(index) == 2).last();
+        let core = first..=last.unwrap_or(first);
+        Some(Encounter {
+            picture,
+            sightings: pair,
+            site: self.branches[first].site,
+            fringe: self.fringe(core.clone(), bodies),
+            core,
+            is_crossed: false,
+            was_cut_short: false,
+        })
+    }
+
+    /// A branch on one body's x and the next on another's y, or the other way about. That is the
+    /// whole test where a runner only jumps and the hurdles only slide.
+    fn crossed(&self, first: usize) -> Option<Encounter> {
+        let (one, other) = (self.sole_decider(first)?, self.sole_decider(first + 1)?);
+        if one.0 == other.0 || !self.follows(first + 1, MAX_CROSSED_GAP) {
+            return None;
+        }
+        let (picture, present) = self.picture_after(first);
+        let pair = [owner(present, one)?, owner(present, other)?];
+        let after = (first + 2..).take_while(|&index| {
+            self.sole_decider(index) == Some(other) && self.follows(index, MAX_CROSSED_GAP)
+        });
+        let core = self.first_on_its_position(first)..=after.last().unwrap_or(first + 1);
+        (pair[0] != pair[1]).then(|| Encounter {
+            picture,
+            sightings: pair,
+            site: self.branches[first + 1].site,
+            fringe: core.clone(),
+            core,
+            is_crossed: true,
+            was_cut_short: false,
+        })
+    }
+
+    /// The start of the run of branches, up to this one, that one position alone decided.
+    pub fn first_on_its_position(&self, last: usize) -> usize {
+        let before = (0..last).rev().take_while(|&index| {
+            self.sole_decider(index) == self.sole_decider(last)
+                && self.follows(index + 1, MAX_CROSSED_GAP)
+        });
+        before.last().unwrap_or(last)
+    }
+
+    pub fn fringe(&self, core: RangeInclusive<usize>, bodies: [Body; 2]) -> RangeInclusive<usize> {
+        let (first, last) = core.into_inner();
+        let is_on_one = |index: usize| involved(bodies, self.deciders(index)) == 1;
+        let before = (0..first)
+            .rev()
+            .take_while(|&index| is_on_one(index) && self.follows(index + 1, MAX_FRINGE_GAP));
+        let after = (last + 1..self.branches.len())
+            .take_while(|&index| is_on_one(index) && self.follows(index, MAX_FRINGE_GAP));
+        before.last().unwrap_or(first)..=after.last().unwrap_or(last)
+    }
+
+    /// The first picture that could show a branch's outcome, and who is in it.
+    pub fn picture_after(&self, index: usize) -> (usize, &'a [Sighting]) {
+        let (pictures, at) = (&self.record.pictures, self.branches[index].at);
+        let picture = pictures.partition_point(|picture| picture.committed_at <= at);
+        (
+            picture,
+            self.sightings.get(picture).map_or(&[], Vec::as_slice),
+        )
+    }
+
+    /// The one in that picture whose x or y alone decided a branch.
+    pub fn sole_owner(&self, index: usize) -> Option<usize> {
+        owner(self.picture_after(index).1, self.sole_decider(index)?)
+    }
+
+    fn sole_decider(&self, index: usize) -> Option<(usize, Coordinate)> {
+        match self.deciders[&self.branches.get(index)?.label][..] {
+            [decider] => Some(decider),
+            _ => None,
+        }
+    }
+
+    fn deciders(&self, index: usize) -> &Deciders {
+        &self.deciders[&self.branches[index].label]
+    }
+
+    /// Whether a branch comes within so many instructions of the one before.
+    fn follows(&self, index: usize, gap: u32) -> bool {
+        let [before, now] = [index - 1, index].map(|it| self.branches[it].step);
+        now.wrapping_sub(before) <= gap
+    }
 }
 
 fn deciders_by_label(

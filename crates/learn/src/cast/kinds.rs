@@ -20,6 +20,8 @@ pub(crate) struct Kind {
     pub family: BTreeSet<Body>,
     /// From where their variables put them to their origins.
     pub bias: [u8; 2],
+    /// In how many places they were seen, along each axis.
+    pub liveliness: [usize; 2],
 }
 
 /// A look, in the family that its least body stands for.
@@ -48,14 +50,12 @@ pub(super) fn sort_into_kinds(
         .ranking()
         .into_iter()
         .filter(|&(guise, _)| activity.is_tested(guise));
-    for flips in grouped(
-        tested
-            .clone()
-            .map(|(guise, _)| ((guise.0, guise.1.tile), guise)),
-    )
-    .values()
-    {
-        flips.iter().for_each(|&flip| groups.join(flips[0], flip));
+    // A profile tells the kinds of a family apart by their tiles, so those that share one are one.
+    for guises in grouped(tiles_shown(record, sightings, guise)).values() {
+        let mut tested = guises.iter().filter(|&&guise| activity.is_tested(guise));
+        if let Some(&first) = tested.next() {
+            tested.for_each(|&other| groups.join(first, other));
+        }
     }
     let mut leaders: BTreeMap<Guise, Guise> = tested
         .map(|(guise, _)| (guise, groups.leader(guise)))
@@ -78,6 +78,9 @@ pub(super) fn sort_into_kinds(
             settle_rounding(&mut sightings);
             let biases: Tally<_> = sightings.iter().map(|sighting| sighting.bias()).collect();
             let usual_bias = biases.winner().unwrap_or_default();
+            let liveliness = AXES.map(|axis| {
+                BTreeSet::from_iter(sightings.iter().map(|one| one.placements[axis].pixels)).len()
+            });
             for sighting in sightings {
                 sighting.kind = Some(number);
                 sighting.set_origin(usual_bias);
@@ -86,6 +89,7 @@ pub(super) fn sort_into_kinds(
                 bodies,
                 family: families.members(family),
                 bias: usual_bias,
+                liveliness,
             }
         };
     kinds.into_iter().enumerate().map(describe).collect()
@@ -215,6 +219,32 @@ fn fragments(
     laters
         .filter(|((piece, _), times)| *times >= MIN_PICTURES && firsts.contains(piece))
         .flat_map(|(((part, _), whole), _)| [[part, whole], [whole, part]])
+        .collect()
+}
+
+/// Each family with a tile, and each guise that mostly shows that tile.
+fn tiles_shown(
+    record: &Record,
+    sightings: &[Vec<Sighting>],
+    guise: impl Fn(&Sighting) -> Guise,
+) -> Vec<((Body, u8), Guise)> {
+    let (mut seen, mut shown) = (Tally::default(), Tally::default());
+    for (picture, present) in record.pictures.iter().zip(sightings) {
+        for one in present {
+            let objects = one.objects.iter().map(|&index| &picture.objects[index]);
+            let inked = objects
+                .filter(|it| it.ink.is_some())
+                .map(|it| it.object.tile);
+            seen.add(guise(one));
+            for tile in BTreeSet::from_iter(inked.chain([one.look.tile])) {
+                shown.add((guise(one), tile));
+            }
+        }
+    }
+    let shown = shown.ranking().into_iter();
+    shown
+        .filter(|((guise, _), times)| 2 * times > seen.count(guise))
+        .map(|((guise, tile), _)| ((guise.0, tile), guise))
         .collect()
 }
 

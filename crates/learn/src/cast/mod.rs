@@ -4,21 +4,24 @@ mod aliases;
 mod beside;
 mod borrowed;
 mod encounters;
+mod gates;
 mod halves;
 mod kinds;
 mod lives;
 mod parts;
 mod positions;
 mod sightings;
+mod twins;
 
 pub(crate) use encounters::Encounter;
 pub(crate) use kinds::{Kind, start_of};
 pub(crate) use sightings::{Body, Look, Sighting};
 
-use crate::coordinate::{AXES, Coordinate};
+use crate::coordinate::{AXES, Coordinate, along, point};
 use crate::trace::{Branch, Record};
+use encounters::Decisions;
 use parts::Parts;
-use positions::Axis;
+use positions::{Axis, Placement};
 
 pub(crate) struct Cast {
     /// For each picture of the record.
@@ -60,7 +63,9 @@ impl Cast {
                 dropped.fold(0, |slots, one| slots | one.slots)
             })
             .collect();
-        let (branches, mut encounters) = encounters::encounters(record, &sightings, &parts);
+        twins::adopt(record, &compared, &sightings, &mut parts);
+        let decisions = Decisions::new(record, &sightings, &parts);
+        let (mut encounters, branches) = (decisions.encounters(), decisions.branches);
         let kinds = kinds::sort_into_kinds(record, &mut sightings, &encounters);
         encounters.retain_mut(|encounter| {
             let present = &sightings[encounter.picture];
@@ -69,6 +74,7 @@ impl Cast {
                 .sort_by_key(|&index| (present[index].kind, index));
             present[encounter.sightings[0]].kind.is_some()
         });
+        gates::drop_spares(&mut encounters, &sightings);
         Self {
             sightings,
             unknown_slots,
@@ -87,6 +93,29 @@ impl Cast {
         for (kind, &leader) in leaders.iter().enumerate() {
             let bodies = std::mem::take(&mut self.kinds[kind].bodies);
             self.kinds[leader].bodies.extend(bodies);
+        }
+    }
+
+    /// Puts a kind's origin at one place along an axis, wherever it is drawn.
+    pub fn fix_origin(&mut self, kind: usize, axis: usize, place: i32) {
+        let fixed = |mut body: Body| {
+            body[axis] = None;
+            body
+        };
+        let all = self.sightings.iter_mut().flatten();
+        for one in all.filter(|one| one.kind == Some(kind)) {
+            (one.body, one.placements[axis]) = (fixed(one.body), Placement::default());
+            one.origin = point(|it| {
+                if it == axis {
+                    place
+                } else {
+                    along(one.origin, it)
+                }
+            });
+        }
+        let Kind { bodies, family, .. } = &mut self.kinds[kind];
+        for bodies in [bodies, family] {
+            *bodies = bodies.iter().copied().map(fixed).collect();
         }
     }
 

@@ -65,7 +65,9 @@ fn fill_still_axes(record: &Record, placements: &mut Placements) -> BTreeSet<Coo
                     continue;
                 };
                 let position = Coordinate::byte(moving.low ^ 1);
-                let pixels = [shown.object.x, shown.object.y][axis].into();
+                // The byte may be another object's, if the two keep step.
+                let own = [shown.object.x, shown.object.y][axis];
+                let pixels = picture.ram.get(position.low).unwrap_or(own).into();
                 still.insert(position);
                 axes[axis] = Placement::at(position, pixels);
             }
@@ -92,9 +94,12 @@ fn join_neighbours(record: &Record, placements: &mut Placements) -> Parts {
             {
                 let [one, next] = [index, index + 1].map(|index| picture.objects[index].cell);
                 let step = next.corner() - one.corner();
-                let step = one
-                    .grown(one.height())
-                    .overlaps(next)
+                // The first of a row is far from the last of the row before, but under its first.
+                let body = |index: usize| placements[number][index].map(|axis| axis.position);
+                let so_far = (0..=index).rev().take_while(|&it| body(it) == body(index));
+                let step = so_far
+                    .map(|it| picture.objects[it].cell)
+                    .any(|cell| cell.grown(cell.height()).overlaps(next))
                     .then_some((step.x, step.y));
                 seen.push(Neighbours {
                     picture: number,

@@ -148,17 +148,22 @@ impl Axis {
     /// The rest of an object's variables, such as offsets within a larger picture, vary less.
     pub fn placement(&self, shown: &Shown, axis: usize) -> Placement {
         let terms = &shown.terms[axis];
-        let liveliest = |is_camera: bool| {
+        let liveliest = |is_wanted: &dyn Fn(&Placer) -> bool| {
             let placers = self.placers_of(terms).map(|(_, placer)| placer);
-            let placers = placers.filter(|placer| placer.is_camera == is_camera);
-            Some(placers.max_by_key(|placer| placer.variety)?.coordinate)
+            let placer = placers.filter(is_wanted).max_by_key(|it| it.variety);
+            Some(placer?.coordinate)
         };
         let read = |address| {
             let term = terms.iter().find(|term| term.address == address);
             term.map_or(0, |term| term.value)
         };
-        let position = liveliest(false);
-        let camera = liveliest(true).map(|camera| Coordinate {
+        // A hero's position passes for a camera where the real one is worked out from it.
+        let position = liveliest(&|placer| !placer.is_camera).or_else(|| {
+            liveliest(&|placer| placer.coordinate.scale < 0)?;
+            liveliest(&|placer| placer.coordinate.scale > 0)
+        });
+        let camera = liveliest(&|placer| placer.is_camera && Some(placer.coordinate) != position);
+        let camera = camera.map(|camera| Coordinate {
             scale: -camera.scale,
             ..camera
         });

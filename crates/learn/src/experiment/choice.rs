@@ -81,7 +81,7 @@ fn spread(cast: &Cast, runs: &[usize], count: usize) -> Vec<usize> {
     parts.filter_map(clearest).collect()
 }
 
-/// A run is clear if it was a miss, and the pictures around it agree on the looks.
+/// A run is clear if it was a miss that went past its gates, and the pictures around it agree on the looks.
 fn doubts(cast: &Cast, encounter: &Encounter) -> usize {
     let [a, b] = cast.pair(encounter);
     let around = [-1, 1, 2].map(|step| encounter.picture.wrapping_add_signed(step));
@@ -93,6 +93,7 @@ fn doubts(cast: &Cast, encounter: &Encounter) -> usize {
     });
     changes.filter(|&has_changed| has_changed).count()
         + 2 * usize::from(a.cells.grown(2).overlaps(b.cells))
+        + usize::from(encounter.was_cut_short)
 }
 
 /// One from each list in turn, the weightiest first, until the budget is spent.

@@ -16,9 +16,10 @@ use rayon::prelude::*;
 use crate::Cancelled;
 use crate::budget::Budget;
 use crate::cast::{Cast, Encounter, Sighting};
+use crate::coordinate::AXES;
 use crate::flow::is_ram;
 use crate::job::Job;
-use crate::region::{Region, overlapping};
+use crate::region::{Region, describe, overlapping};
 use crate::tally::grouped;
 use crate::trace::Record;
 use bench::{Bench, TAIL};
@@ -119,7 +120,9 @@ impl Lab<'_> {
                         spent += bench.steps();
                         measurement
                     });
-                found.extend(fullest(attempts));
+                let pair = self.cast.pair(&self.cast.encounters[index]);
+                let is_free = AXES.map(|axis| pair.iter().all(|one| one.body[axis].is_some()));
+                found.extend(fullest(attempts, is_free));
                 job.report(done.fetch_add(1, Ordering::Relaxed), encounters.len())?;
             }
             Ok((found, spent))
@@ -175,7 +178,18 @@ impl Lab<'_> {
 
         let encounter = &self.cast.encounters[index];
         let pair = self.cast.pair(encounter);
-        let (mut hits, holds_anywhere) = self.find_hits(encounter, bench)?;
+        let found = self.find_hits(encounter, bench);
+        log::trace!(
+            "picture {}, branches {:04X?}: {:?}",
+            encounter.picture,
+            [first, last].map(|it| self.record.sites[self.cast.branches[it].site as usize]
+                .place
+                .address),
+            found
+                .as_ref()
+                .map(|it| (describe(&it.0.region.rects()), it.1))
+        );
+        let (mut hits, holds_anywhere) = found?;
         let positions = position_bytes(self.cast, pair);
         // A size may have been loaded before the first branch.
         let labels = self.cast.branches[first..=last]
@@ -226,25 +240,49 @@ impl Lab<'_> {
             return Some((hits, false));
         }
         // A test of two positions is the same wherever the two are. One with a constant is not.
-        let [here, there] =
-            [Point::new(0, 0), Point::new(-5, -3)].map(|step| in_place.in_the_open(step));
-        let anywhere = sweep(&here, [1; 2])
-            .filter(|hits| sweep(&there, [1; 2]).is_some_and(|again| again.region == hits.region));
-        anywhere.map(|hits| (hits, true)).or_else(|| {
-            let hits = sweep(&in_place, [1; 2]).or_else(|| sweep(&in_place, [0; 2]))?;
-            Some((hits, false))
-        })
+        let in_the_open = |sweep: &mut dyn FnMut(&Staging) -> Option<Hits>, axes: &[usize]| {
+            let [here, there] =
+                [Point::new(0, 0), Point::new(-5, -3)].map(|step| in_place.in_the_open(axes, step));
+            sweep(&here)
+                .filter(|hits| sweep(&there).is_some_and(|again| again.region == hits.region))
+        };
+        if let Some(hits) = in_the_open(&mut |staging| sweep(staging, [1; 2]), &AXES) {
+            return Some((hits, true));
+        }
+        // A constant stands for the one that is mostly in one place.
+        let [of_a, of_b] = self
+            .cast
+            .kinds_in(encounter)
+            .map(|it| self.cast.kinds[it].liveliness);
+        let livelier = AXES.map(|axis| usize::from(of_b[axis] >= of_a[axis]));
+        let (hits, movers) = [livelier, livelier.map(|side| 1 - side)]
+            .into_iter()
+            .find_map(|movers| Some((sweep(&in_place, movers)?, movers)))?;
+        // Near the top of the screen, a position that wraps would close a region that is open.
+        let mut free = AXES.into_iter().filter(|&axis| in_place.is_free(axis));
+        let clearer =
+            free.find_map(|axis| in_the_open(&mut |staging| sweep(staging, movers), &[axis]));
+        Some((clearer.unwrap_or(hits), false))
     }
 }
 
 /// A narrow attempt may leave out the branch that closes a region, or the test of a second corner.
-/// Neither happens to a test with no constant in it.
-fn fullest(attempts: impl Iterator<Item = Measurement>) -> Option<Measurement> {
+/// Neither happens to a test with no constant in it. `is_free` tells the axes that both can move along.
+fn fullest(attempts: impl Iterator<Item = Measurement>, is_free: [bool; 2]) -> Option<Measurement> {
     let mut best: Option<Measurement> = None;
     for next in attempts {
-        let is_final = next.holds_anywhere && !next.region.is_open();
+        let is_final = is_free == [true; 2] && next.holds_anywhere && !next.region.is_open();
+        // Where one is a constant, a region may have been closed only by a byte that wrapped.
+        let closes = |best: &Measurement| {
+            let keeps_span = |axis: usize| next.region.span(axis) == best.region.span(axis);
+            is_free != [true; 2]
+                && AXES
+                    .into_iter()
+                    .all(|axis| !is_free[axis] || keeps_span(axis))
+        };
         let is_better = |best: &Measurement| {
-            best.region.is_open() || !next.region.is_open() && next.region.includes(&best.region)
+            best.region.is_open()
+                || !next.region.is_open() && (next.region.includes(&best.region) || closes(best))
         };
         if best.as_ref().is_none_or(is_better) {
             best = Some(next);

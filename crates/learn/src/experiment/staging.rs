@@ -66,10 +66,16 @@ impl Staging {
         }
     }
 
-    /// Takes both away from the edges of their numbers' range, and then `further` still.
-    pub fn in_the_open(&self, further: Point) -> Self {
+    /// Whether both of the two can move along an axis.
+    pub fn is_free(&self, axis: usize) -> bool {
+        self.bodies.iter().all(|body| body[axis].is_some())
+    }
+
+    /// Takes both away from the edges of their numbers' range along some axes, and then `further`
+    /// still.
+    pub fn in_the_open(&self, axes: &[usize], further: Point) -> Self {
         let mut bodies = self.bodies;
-        for axis in AXES {
+        for &axis in axes {
             if let [Some((a, pixels)), Some(_)] = self.bodies.map(|body| body[axis]) {
                 let open = OPEN_GROUND * i32::from(a.scale.signum());
                 let target = if !a.is_wide() || pixels.abs() < OPEN_GROUND {

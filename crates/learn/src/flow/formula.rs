@@ -81,17 +81,18 @@ impl Formula {
         self.lines.iter().map(|line| line.0)
     }
 
-    /// The computed bytes that it takes from something that varies too.
-    pub fn subtracted(&self) -> Vec<NodeId> {
-        let subtrahend = |(_, step, inputs): &(NodeId, Step, [Input; 3])| match (step, inputs) {
-            (_, [Input::Constant(_), ..]) => None,
-            (
-                Step::Arithmetic(Arithmetic::Sub | Arithmetic::Sbc),
-                [_, Input::Earlier { line, .. }, _],
-            ) => Some(self.lines[*line].0),
-            _ => None,
-        };
-        self.lines.iter().filter_map(subtrahend).collect()
+    /// The addresses of the bytes that it takes from something that varies too. `home` tells where
+    /// a computed one is kept.
+    pub fn subtracted(&self, home: impl Fn(NodeId) -> Option<u16>) -> impl Iterator<Item = u16> {
+        self.lines.iter().filter_map(move |(_, step, inputs)| {
+            let subtracts = matches!(step, Step::Arithmetic(Arithmetic::Sub | Arithmetic::Sbc));
+            match *inputs {
+                _ if !subtracts => None,
+                [Input::Constant(_), ..] | [_, Input::Constant(_), _] => None,
+                [_, Input::Earlier { line, .. }, _] => home(self.lines[line].0),
+                [_, Input::Variable { address, .. }, _] => Some(address),
+            }
+        })
     }
 
     /// The result, had the variables that `changed` answers for been so.

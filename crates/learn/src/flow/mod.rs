@@ -71,30 +71,27 @@ impl Flow {
     }
 
     /// Makes a variable of any byte that is subtracted in working out a coordinate. A camera that
-    /// is computed from the player would otherwise pass for a cache of the player.
+    /// is computed from the player would otherwise pass for a cache of the player, except where it
+    /// has stopped at the level's edge.
     pub fn pin_cameras(&mut self, coordinate: &Formula) {
-        for node in coordinate.subtracted() {
-            self.pin(node);
+        for address in Vec::from_iter(coordinate.subtracted(|node| self.home(node))) {
+            self.memory.pin(address);
         }
     }
 
     /// Makes a variable of the first byte that is kept on the way to a coordinate. A position that
     /// is worked out afresh in each tick, as by a division, is then one all the same.
     pub fn pin_first_result(&mut self, coordinate: &Formula) {
-        let kept = coordinate.steps().filter(|&node| self.home(node).is_some());
-        if let Some(first) = kept.min() {
-            self.pin(first);
+        let kept = coordinate
+            .steps()
+            .filter_map(|node| Some((node, self.home(node)?)));
+        if let Some((_, first)) = kept.min() {
+            self.memory.pin(first);
         }
     }
 
     fn home(&self, node: NodeId) -> Option<u16> {
         self.graph.get(node)?.home
-    }
-
-    fn pin(&mut self, node: NodeId) {
-        if let Some(address) = self.home(node) {
-            self.memory.pin(address);
-        }
     }
 
     /// Everywhere that holds something computed from one of `variables`.

@@ -2,6 +2,7 @@
 
 mod account;
 mod alike;
+mod bobbing;
 mod cue;
 mod timing;
 
@@ -12,6 +13,7 @@ use symbols::Place;
 
 pub(crate) use account::{Account, States, states};
 pub(crate) use alike::alike_kinds;
+pub(crate) use bobbing::steady_bobbing;
 pub(crate) use cue::{Cue, State};
 pub(crate) use timing::long_ticks;
 
@@ -146,7 +148,10 @@ fn fit_to_art(cast: &Cast, account: &Account) -> usize {
         let [a, b] = cast
             .pair(&cast.encounters[trial.encounter])
             .map(|one| one.offsets_of(one.ink));
-        let (art, region) = (overlapping(a, b), account.usual.bounds()?);
+        let (art, mut region) = (overlapping(a, b), account.usual.bounds()?);
+        if account.usual.is_open() {
+            region = region.intersection(art.grown(art.width().min(art.height()) / 2))?;
+        }
         let (both, either) = (art.intersection(region)?, art.union(region));
         Some(100 * both.width() * both.height() / (either.width() * either.height()))
     };

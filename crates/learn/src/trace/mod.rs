@@ -149,6 +149,7 @@ impl Tracer {
             step: self.step,
             site,
             label,
+            is_taken: machine.registers().meet(condition),
         });
     }
 

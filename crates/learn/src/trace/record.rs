@@ -84,6 +84,7 @@ pub(crate) struct Branch {
     /// An index into [`Record::sites`].
     pub site: u32,
     pub label: Label,
+    pub is_taken: bool,
 }
 
 /// An instruction, as reached through one chain of calls.

@@ -97,12 +97,33 @@ pub fn cases() -> Vec<Trial> {
                 ([7, 4], offsets([rect([-19, 4], [-13, 6])])),
             ],
         ),
+        (
+            "twins.c",
+            vec![([2, 4], offsets([rect([-9, 11], [-4, 5])]))],
+        ),
+        (
+            "rows.c",
+            vec![([2, 4], offsets([rect([-13, 30], [-15, 4])]))],
+        ),
+        (
+            "height.c",
+            vec![([2, 4], offsets([rect([-11, 12], [-5, 6])]))],
+        ),
+        (
+            "ceiling.c",
+            vec![([2, 4], offsets([rect([-12, 11], [-HORIZON, 5])]))],
+        ),
         ("edges.s", vec![([0, 0], offsets([rect([-3, 3], [-3, 3])]))]),
     ];
     let form = |(source, truths): (&'static str, Vec<Truth>)| {
         case(source, source, move |game| judge(&game, &truths))
     };
     let mut cases = Vec::from(forms.map(form));
+    cases.push(case(
+        "a_bob_is_no_part_of_a_box",
+        "bobbing.c",
+        a_bob_is_no_part_of_a_box,
+    ));
     cases.push(case(
         "a_size_in_ram_is_a_pose",
         "paddle.s",
@@ -180,6 +201,22 @@ fn a_size_in_ram_is_a_pose(game: Game) {
             "{}",
             profile.text()
         );
+    }
+}
+
+fn a_bob_is_no_part_of_a_box(game: Game) {
+    let profile = game.profile(&idle(LEARNED_FRAMES));
+    let seen = game.watch(&profile, &idle(60), |tracker| {
+        let boat = tracker.scene().objects.first();
+        (
+            boat.map(|it| i32::from(it.object.y)),
+            region(tracker, [0, 2]),
+        )
+    });
+    for (y, region) in &seen[20..] {
+        let bob = y.unwrap() - 120;
+        let truth = offsets([Rect::new(-11, -5 - bob, 12, 6 - bob)]);
+        assert_eq!(region.as_ref(), Some(&truth), "{}", profile.text());
     }
 }
 

@@ -304,7 +304,13 @@ fn value(key: &Key, value: &Value) -> Checked {
         value.scale != Some(0),
         &key.field("scale"),
         "this is always 0",
-        "scale by 1 or more",
+        "scale by 1 or more, or by -1 for a height",
+    )?;
+    require(
+        value.scale.is_none_or(|scale| scale.unsigned_abs() < 256),
+        &key.field("scale"),
+        "this is too large",
+        "scale by a number from -255 to 255",
     )
 }
 
