@@ -64,9 +64,14 @@ fn bodies(record: &Record, cast: &Cast) {
         let kinds = Tally::from_iter(seen.iter().filter_map(|one| one.kind)).ranking();
         let (count, one) = (seen.len(), seen[seen.len() / 2]);
         let camera = spell(one.placements.map(|placed| placed.camera));
+        let parts = body
+            .iter()
+            .flatten()
+            .flat_map(|&whole| cast.parts_of(whole));
+        let parts = Vec::from_iter(parts.map(|part| part.low));
         let (body, slots, tile) = (spell(*body), one.slots, one.look.tile);
         debug!(
-            "body {body} less {camera}: {count} times, slots {slots:X}, tile {tile}, kinds {kinds:?}"
+            "body {body} less {camera}: {count} times, slots {slots:X}, tile {tile}, parts {parts:04X?}, kinds {kinds:?}"
         );
     }
 }

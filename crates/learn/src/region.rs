@@ -104,6 +104,11 @@ impl Region {
         Self::from_rects(self.rows().map(|row| row.moved(step)))
     }
 
+    /// The same for any region that is this one moved.
+    pub fn shape(&self) -> Option<Self> {
+        Some(self.moved(Point::default() - self.bounds()?.corner()))
+    }
+
     /// The same, seen from the other of the two.
     pub fn reversed(&self) -> Self {
         Self::from_rects(self.rows().map(reversed))

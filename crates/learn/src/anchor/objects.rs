@@ -11,6 +11,8 @@ use crate::trace::{Record, Shown};
 
 /// Each body with slots of its own takes a table, so a crowd is better found another way.
 const MAX_BODIES: usize = 8;
+/// A shot passes for part of the gun as it is fired, but its slot is in use this many times as often.
+const RARE_USE: usize = 4;
 
 pub(super) fn by_slots(
     record: &Record,
@@ -22,14 +24,16 @@ pub(super) fn by_slots(
         cast.sightings_of(kind)
             .map(|(picture, one)| (one.body, (picture, one))),
     );
-    let all = cast
+    let tested = cast
         .sightings
         .iter()
         .flatten()
         .filter(|one| one.kind.is_some());
     let users = tallies(
-        all.flat_map(|one| each_slot(one.slots).map(move |slot| (slot, (one.kind, one.body)))),
+        tested.flat_map(|one| each_slot(one.slots).map(move |slot| (slot, (one.kind, one.body)))),
     );
+    let objects = record.pictures.iter().flat_map(|picture| &picture.objects);
+    let uses = Tally::from_iter(objects.map(|shown| shown.slot));
 
     let (mut bodies, mut offsets) = (Vec::new(), Vec::new());
     for (body, sightings) in by_body {
@@ -37,9 +41,10 @@ pub(super) fn by_slots(
             .iter()
             .map(|(_, one)| one.slots.trailing_zeros() as u8);
         let first = Tally::from_iter(firsts).winner()?;
-        let own = users
-            .iter()
-            .filter(|(_, users)| users.winner_with(95) == Some((Some(kind), body)));
+        let own = users.iter().filter(|&(&slot, users)| {
+            let is_usual = slot == first || users.total() * RARE_USE >= uses.count(&slot);
+            is_usual && users.winner_with(95) == Some((Some(kind), body))
+        });
         let mut slots: Vec<u8> = own.map(|(&slot, _)| slot).collect();
         let Some(index) = slots.iter().position(|&slot| slot == first) else {
             continue;

@@ -44,7 +44,18 @@ impl Link {
 
 /// Gives a position to the objects that have none that the game ever compares.
 pub(super) fn link(record: &Record, compared: &BTreeSet<u16>, placements: &mut Placements) {
-    let search = Search { record, compared };
+    let traced = AXES.map(|axis| {
+        let positions = placements
+            .iter()
+            .flatten()
+            .filter_map(|axes| axes[axis].position);
+        positions.map(|position| position.low).collect()
+    });
+    let search = Search {
+        record,
+        compared,
+        traced,
+    };
     let cameras = usual_cameras(placements);
 
     let mut previous = None;
@@ -104,6 +115,8 @@ pub(super) struct Search<'a> {
     record: &'a Record,
     /// The variables that are ever weighed against another.
     compared: &'a BTreeSet<u16>,
+    /// Those that data flow gave as an x, and as a y. One thing may sway as another bobs.
+    traced: [BTreeSet<u16>; 2],
 }
 
 impl Search<'_> {
@@ -223,7 +236,7 @@ impl Search<'_> {
         }
         let links = self
             .compared
-            .iter()
+            .difference(&self.traced[1 - axis])
             .filter_map(|&address| self.steady_link(&moves, axis, address, camera));
         // With no position of its own, a hero is tested by the camera's.
         let is_camera = |link: &Link| {

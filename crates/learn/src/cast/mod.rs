@@ -36,6 +36,15 @@ pub(crate) struct Cast {
     pub encounters: Vec<Encounter>,
 }
 
+/// Where a kind's origin is along one axis, when it does not follow its position.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin {
+    /// At one place on screen, wherever it is drawn.
+    Fixed(i32),
+    /// At the edge of its art.
+    Art,
+}
+
 impl Cast {
     pub fn new(record: &Record) -> Self {
         let axes = Axis::both(record);
@@ -96,26 +105,26 @@ impl Cast {
         }
     }
 
-    /// Puts a kind's origin at one place along an axis, wherever it is drawn.
-    pub fn fix_origin(&mut self, kind: usize, axis: usize, place: i32) {
+    pub fn move_origin(&mut self, kind: usize, axis: usize, origin: Origin) {
         let fixed = |mut body: Body| {
             body[axis] = None;
             body
         };
         let all = self.sightings.iter_mut().flatten();
         for one in all.filter(|one| one.kind == Some(kind)) {
-            (one.body, one.placements[axis]) = (fixed(one.body), Placement::default());
-            one.origin = point(|it| {
-                if it == axis {
-                    place
-                } else {
-                    along(one.origin, it)
-                }
-            });
+            let mut place = AXES.map(|axis| along(one.origin, axis));
+            place[axis] = along(one.cells.corner(), axis);
+            if let Origin::Fixed(rest) = origin {
+                (one.body, one.placements[axis]) = (fixed(one.body), Placement::default());
+                place[axis] = rest;
+            }
+            one.origin = point(|axis| place[axis]);
         }
-        let Kind { bodies, family, .. } = &mut self.kinds[kind];
-        for bodies in [bodies, family] {
-            *bodies = bodies.iter().copied().map(fixed).collect();
+        if let Origin::Fixed(_) = origin {
+            let Kind { bodies, family, .. } = &mut self.kinds[kind];
+            for bodies in [bodies, family] {
+                *bodies = bodies.iter().copied().map(fixed).collect();
+            }
         }
     }
 

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bus::Object;
 
 use super::positions::{Placement, Placements};
+use super::sightings::GAP;
 use crate::coordinate::{AXES, Coordinate};
 use crate::tally::Tally;
 use crate::trace::Record;
@@ -99,7 +100,7 @@ fn join_neighbours(record: &Record, placements: &mut Placements) -> Parts {
                 let so_far = (0..=index).rev().take_while(|&it| body(it) == body(index));
                 let step = so_far
                     .map(|it| picture.objects[it].cell)
-                    .any(|cell| cell.grown(cell.height()).overlaps(next))
+                    .any(|cell| cell.grown(GAP).overlaps(next))
                     .then_some((step.x, step.y));
                 seen.push(Neighbours {
                     picture: number,

@@ -17,7 +17,7 @@ const BOX_BYTES: u16 = 8;
 const MAX_SAMPLES: usize = 64;
 /// Two variables may agree for a while, but do not go to so many places together.
 const MIN_PLACES: usize = 6;
-const MIN_PERCENT: usize = 85;
+const MAX_PERCENT_OF_LAPSES: usize = 15;
 
 /// RAM at two pictures in a row.
 type Step<'a> = [&'a Snapshot; 2];
@@ -47,19 +47,25 @@ pub(super) fn adopt(
         };
         // The play may never get as far as the test of a second axis.
         let beside = position.low.saturating_sub(BOX_BYTES)..position.low.saturating_add(BOX_BYTES);
-        let beside = beside.filter(|&at| !record.is_in_oam(at) && !record.scratch.contains(at));
+        let beside = beside.filter(|&at| !record.scratch.contains(at));
         let candidates = compared.iter().copied().chain(beside);
-        for address in candidates.filter(|at| !owned.contains(at)) {
-            if steps.iter().all(|steps| follows(address, position, steps)) {
+        for address in candidates.filter(|&at| !owned.contains(&at) && !record.is_in_oam(at)) {
+            let lapses = steps
+                .each_ref()
+                .map(|steps| percent_of_lapses(address, position, steps));
+            if lapses
+                .iter()
+                .all(|&percent| percent <= MAX_PERCENT_OF_LAPSES)
+            {
                 // Things in formation all move alike, and each keeps its box beside its position.
-                let claim = (address.abs_diff(position.low), position);
+                let claim = (lapses[0], address.abs_diff(position.low), position);
                 let best = nearest.entry(address).or_insert(claim);
                 *best = claim.min(*best);
             }
         }
     }
     let twins = nearest.into_iter();
-    parts.extend(twins.map(|(address, (_, whole))| (whole_pixels(record, address), whole)));
+    parts.extend(twins.map(|(address, (.., whole))| (whole_pixels(record, address), whole)));
 }
 
 /// Some steps in which a position moved, and some in which it rested. None if it hardly moved.
@@ -82,11 +88,11 @@ fn steps<'a>(
     (places.len() >= MIN_PLACES).then(|| [moves, rests].map(sample))
 }
 
-fn follows(address: u16, position: Coordinate, steps: &[Step]) -> bool {
+fn percent_of_lapses(address: u16, position: Coordinate, steps: &[Step]) -> usize {
     let keeps_step = |step: &&Step| {
         let [before, now] =
             step.map(|ram| Some(wrapped(i32::from(ram.get(address)?) - ram.pixels(position))));
         before == now && now.is_some_and(|apart| apart.abs() <= FARTHEST_EDGE)
     };
-    100 * steps.iter().filter(keeps_step).count() >= MIN_PERCENT * steps.len()
+    100 * steps.iter().filter(|it| !keeps_step(it)).count() / steps.len().max(1)
 }

@@ -7,8 +7,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bus::Registers;
-use sm83::{Condition, Control, Instruction, Register};
+use sm83::Register;
 
+use super::path::Path;
 use super::sandbox::{Access, Sandbox};
 use crate::flow::{Formula, Holder, Scratch};
 
@@ -23,15 +24,6 @@ const MAX_STEPS: usize = 5_000_000;
 
 /// New values of variables.
 pub(super) type Changes = Vec<(u16, u8)>;
-
-/// Identifies the way that a run went.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Path {
-    /// The instructions.
-    pub code: u64,
-    /// The flags at each branch too, which tell "less" from "greater" where the code asks "equal?".
-    pub flags: u64,
-}
 
 /// What a run left behind.
 pub(super) struct Aftermath {
@@ -126,6 +118,11 @@ impl Bench {
             return None;
         }
         let mut path = Path::default();
+        // The sums that decide the first branch were done before the bench starts.
+        for (_, formula) in self.copies.iter().filter(|copy| copy.0 == Holder::Carry) {
+            let wraps = formula.wraps(|address| new_value(changes, address));
+            wraps.for_each(|has_wrapped| path.note_sum(has_wrapped));
+        }
         let mut note = |sandbox: &mut Sandbox| path.extend(sandbox);
         if let Some(exit) = self.run_test(changes, &mut note) {
             self.run_on(TAIL - exit, note);
@@ -210,15 +207,9 @@ impl Bench {
 
     fn poke(&mut self, changes: &Changes) -> Poked {
         self.sandbox.reset();
-        let changed = |address| {
-            changes
-                .iter()
-                .find(|change| change.0 == address)
-                .map(|change| change.1)
-        };
         let mut registers = Vec::new();
         for (holder, formula) in &self.copies {
-            let value = formula.evaluate(changed);
+            let value = formula.evaluate(|address| new_value(changes, address));
             let cpu = self.sandbox.registers();
             match *holder {
                 Holder::Memory(address) => self.sandbox.poke(address, value),
@@ -255,21 +246,9 @@ impl Bench {
     }
 }
 
-impl Path {
-    #[inline]
-    fn extend(&mut self, sandbox: &mut Sandbox) {
-        const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
-        const ZERO_AND_CARRY: u8 = 0x90;
-        let Registers { pc, f, .. } = *sandbox.registers();
-        self.code = (self.code.rotate_left(5) ^ u64::from(pc)).wrapping_mul(MIXER);
-        if let Control::Jump(when, _) | Control::Call(when, _) | Control::Return(when) =
-            Instruction::decode(pc, [sandbox.peek(pc), 0, 0]).control()
-            && when != Condition::Always
-        {
-            self.flags =
-                (self.flags.rotate_left(5) ^ u64::from(f & ZERO_AND_CARRY) ^ 1).wrapping_mul(MIXER);
-        }
-    }
+fn new_value(changes: &Changes, address: u16) -> Option<u8> {
+    let change = changes.iter().find(|change| change.0 == address);
+    change.map(|change| change.1)
 }
 
 /// The addresses that were read before any write, and those that were written and then read.

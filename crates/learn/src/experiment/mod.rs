@@ -2,6 +2,7 @@
 
 mod bench;
 mod choice;
+mod path;
 mod replay;
 mod sandbox;
 mod staging;
@@ -178,7 +179,7 @@ impl Lab<'_> {
 
         let encounter = &self.cast.encounters[index];
         let pair = self.cast.pair(encounter);
-        let found = self.find_hits(encounter, bench);
+        let found = self.hits_at_rest(encounter, bench);
         log::trace!(
             "picture {}, branches {:04X?}: {:?}",
             encounter.picture,
@@ -222,11 +223,33 @@ impl Lab<'_> {
         })
     }
 
+    /// A size that keeps a thing within the walls is added to its position too. But a speed only
+    /// slides a region.
+    fn hits_at_rest(&self, encounter: &Encounter, bench: &mut Bench) -> Option<(Hits, bool)> {
+        let mut speeds = self.speeds(encounter);
+        let mut best = self.find_hits(encounter, &speeds, bench)?;
+        let moving = speeds.iter().copied().filter(|&it| bench.peek(it) != 0);
+        for suspect in Vec::from_iter(moving) {
+            let others = &speeds - &[suspect].into();
+            let is_resized =
+                |(hits, _): &(Hits, bool)| hits.region.shape() != best.0.region.shape();
+            if let Some(resized) = self.find_hits(encounter, &others, bench).filter(is_resized) {
+                (speeds, best) = (others, resized);
+            }
+        }
+        Some(best)
+    }
+
     /// Also says whether they hold anywhere.
-    fn find_hits(&self, encounter: &Encounter, bench: &mut Bench) -> Option<(Hits, bool)> {
+    fn find_hits(
+        &self,
+        encounter: &Encounter,
+        speeds: &BTreeSet<u16>,
+        bench: &mut Bench,
+    ) -> Option<(Hits, bool)> {
         let pair = self.cast.pair(encounter);
         let [a, b] = pair.map(|sighting| sighting.offsets_of(sighting.cells));
-        let in_place = Staging::new(self.cast, pair, self.speeds(encounter), bench);
+        let in_place = Staging::new(self.cast, pair, speeds.clone(), bench);
         let mut sweep = |staging: &Staging, movers| {
             let mut sweep = Sweep {
                 bench,

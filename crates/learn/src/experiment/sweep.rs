@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 use hitbox::{Point, Rect};
 
-use super::bench::{Aftermath, Bench, Changes, Path};
+use super::bench::{Aftermath, Bench, Changes};
+use super::path::Path;
 use crate::flow::Scratch;
 use crate::region::{Region, Side};
 
@@ -50,7 +51,6 @@ impl<Stage: Fn(Point) -> Changes> Sweep<'_, Stage> {
             closed.all(|side| (side.of(rect) - side.of(touching)).abs() <= SNUG)
         };
         hits_within(&outcomes, inside)
-            .or_else(|| unlike_the_rim(&outcomes, inside).filter(|hits| is_snug(hits, None)))
             .or_else(|| {
                 let is_open = |&side: &Side| {
                     let hits = hits_within(&outcomes, side.pushed(inside, 1));
@@ -58,6 +58,7 @@ impl<Stage: Fn(Point) -> Changes> Sweep<'_, Stage> {
                 };
                 self.pursue(window, Side::ALL.into_iter().find(is_open)?)
             })
+            .or_else(|| unlike_the_rim(&outcomes, inside).filter(|hits| is_snug(hits, None)))
     }
 
     fn pursue(&mut self, window: Rect, side: Side) -> Option<Hits> {

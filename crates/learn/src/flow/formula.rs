@@ -15,16 +15,20 @@ pub(crate) enum Output {
     Carry,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Input {
     Constant(u8),
     Variable { address: u16, value: u8 },
     Earlier { line: usize, output: Output },
 }
 
+type Line = (NodeId, Step, [Input; 3]);
+/// The byte and the carry of each line.
+type Results = [(u8, bool); MAX_STEPS];
+
 #[derive(Clone, Debug)]
 pub(crate) struct Formula {
-    lines: Vec<(NodeId, Step, [Input; 3])>,
+    lines: Vec<Line>,
     result: Input,
 }
 
@@ -97,19 +101,37 @@ impl Formula {
 
     /// The result, had the variables that `changed` answers for been so.
     pub fn evaluate(&self, changed: impl Fn(u16) -> Option<u8>) -> u8 {
+        self.result.read(&self.results(&changed), &changed)
+    }
+
+    /// Whether each of its sums and differences would then have wrapped.
+    pub fn wraps(&self, changed: impl Fn(u16) -> Option<u8>) -> impl Iterator<Item = bool> {
+        let is_sum = |(_, step, [left, right, _]): &Line| {
+            matches!(step, Step::Arithmetic(Arithmetic::Add | Arithmetic::Sub)) && left != right
+        };
+        let lines = self.lines.iter().zip(self.results(&changed));
+        lines.filter_map(move |(line, (_, carry))| is_sum(line).then_some(carry))
+    }
+
+    fn results(&self, changed: &impl Fn(u16) -> Option<u8>) -> Results {
         let mut results = [(0, false); MAX_STEPS];
-        let read = |input, results: &[(u8, bool)]| match input {
-            Input::Constant(value) => value,
-            Input::Variable { address, value } => changed(address).unwrap_or(value),
-            Input::Earlier { line, output } => match output {
+        for (line, (_, step, inputs)) in self.lines.iter().enumerate() {
+            results[line] = step.apply(inputs.map(|input| input.read(&results, changed)));
+        }
+        results
+    }
+}
+
+impl Input {
+    fn read(self, results: &Results, changed: &impl Fn(u16) -> Option<u8>) -> u8 {
+        match self {
+            Self::Constant(value) => value,
+            Self::Variable { address, value } => changed(address).unwrap_or(value),
+            Self::Earlier { line, output } => match output {
                 Output::Byte => results[line].0,
                 Output::Zero => u8::from(results[line].0 == 0),
                 Output::Carry => u8::from(results[line].1),
             },
-        };
-        for (line, (_, step, inputs)) in self.lines.iter().enumerate() {
-            results[line] = step.apply(inputs.map(|input| read(input, &results)));
         }
-        read(self.result, &results)
     }
 }

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hitbox::Point;
-
 use super::cue::{Cue, State};
 use crate::cast::Cast;
 use crate::experiment::Measurement;
@@ -108,14 +106,12 @@ impl<'a> Account<'a> {
 
     /// A byte that only slides the region about is a move within the tick, which is no part of a rule.
     fn follows_a_speed(&self) -> bool {
-        let shape =
-            |region: &Region| Some(region.moved(Point::default() - region.bounds()?.corner()));
         let reads_a_byte = self.cues.iter().flatten().any(|&cue| cue != Cue::Look);
         reads_a_byte
             && self
                 .cases
                 .values()
-                .all(|region| shape(region) == shape(&self.usual))
+                .all(|region| region.shape() == self.usual.shape())
     }
 }
 

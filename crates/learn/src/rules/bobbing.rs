@@ -1,8 +1,8 @@
-//! Finds things that are tested at a fixed height, or column, while their art bobs about it.
+//! Finds things whose art bobs, and whether it takes their box along.
 
 use std::collections::BTreeSet;
 
-use crate::cast::Cast;
+use crate::cast::{Cast, Origin};
 use crate::coordinate::{AXES, along, point, wrapped};
 use crate::experiment::Measurement;
 use crate::tally::{Tally, tallies};
@@ -11,35 +11,56 @@ use crate::tally::{Tally, tallies};
 const WIDEST_BOB: i32 = 4;
 const MIN_PERCENT: usize = 90;
 
-/// Gives each such thing a fixed origin, and measures its regions from there.
+/// Gives a kind another origin than its position's, if its regions are far steadier from there.
 pub(crate) fn steady_bobbing(cast: &mut Cast, measurements: &mut [Measurement]) {
     let kinds = measurements
         .iter()
         .flat_map(|trial| cast.kinds_in(&cast.encounters[trial.encounter]));
     for kind in BTreeSet::from_iter(kinds) {
         for axis in AXES {
-            let Some(rest) = resting_place(cast, kind, axis) else {
-                continue;
-            };
-            let mut steadied = measurements.to_vec();
-            for trial in &mut steadied {
-                let pair = cast.pair(&cast.encounters[trial.encounter]);
-                let [a, b] = [0, 1].map(|side| {
-                    let (one, tested) = (pair[side], trial.tested_at[side][axis]);
-                    let since_drawn = wrapped(i32::from(tested) - one.placements[axis].pixels);
-                    let bob = along(one.origin, axis) + since_drawn - rest;
-                    if one.kind == Some(kind) { bob } else { 0 }
-                });
-                trial.region = trial
-                    .region
-                    .moved(point(|it| if it == axis { a - b } else { 0 }));
-            }
-            if 4 * strays(cast, kind, &steadied) < strays(cast, kind, measurements) {
-                measurements.clone_from_slice(&steadied);
-                cast.fix_origin(kind, axis, rest);
+            let at_rest = resting_place(cast, kind, axis).map(|it| (Origin::Fixed(it), 0));
+            // The test may see the art as it was last drawn, or as it will be.
+            let by_art = [0, 1].map(|lag| (Origin::Art, lag));
+            for (origin, lag) in at_rest.into_iter().chain(by_art) {
+                let steady = |trial| measured_from(cast, trial, (kind, axis), origin, lag);
+                let steadied = Vec::from_iter(measurements.iter().map(steady));
+                if 4 * strays(cast, kind, &steadied) < strays(cast, kind, measurements) {
+                    measurements.clone_from_slice(&steadied);
+                    cast.move_origin(kind, axis, origin);
+                    break;
+                }
             }
         }
     }
+}
+
+fn measured_from(
+    cast: &Cast,
+    trial: &Measurement,
+    (kind, axis): (usize, usize),
+    origin: Origin,
+    lag: usize,
+) -> Measurement {
+    let met = &cast.encounters[trial.encounter];
+    let pair = cast.pair(met);
+    let [a, b] = [0, 1].map(|side| {
+        let (one, tested) = (pair[side], trial.tested_at[side][axis]);
+        let since_drawn = wrapped(i32::from(tested) - one.placements[axis].pixels);
+        match origin {
+            _ if one.kind != Some(kind) => 0,
+            Origin::Fixed(place) => along(one.origin, axis) + since_drawn - place,
+            Origin::Art => {
+                let then = cast.sighting_of(one.body, met.picture.saturating_sub(lag));
+                let then = then.unwrap_or(one);
+                along(then.origin - then.cells.corner(), axis)
+            }
+        }
+    });
+    let mut trial = trial.clone();
+    trial.region = trial
+        .region
+        .moved(point(|it| if it == axis { a - b } else { 0 }));
+    trial
 }
 
 /// Where a kind is on screen along an axis, if it keeps close to one place.

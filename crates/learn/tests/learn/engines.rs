@@ -27,7 +27,6 @@ pub fn cases() -> Vec<Trial> {
 fn learn_and(game: &Game, engine: &str, judge: impl Fn(&Tracker)) {
     let idle = [Buttons::NONE; JUDGED_FRAME];
     let profile = game.profile(&idle[..LEARNED_FRAMES]);
-    println!("{}", profile.text());
     assert!(profile.text().contains(&format!("works like {engine}")));
     let mut frames_left = JUDGED_FRAME;
     game.watch(&profile, &idle, |tracker| {

@@ -18,107 +18,65 @@ const HORIZON: i32 = 168;
 /// The tiles of two objects, and the region of the second against the first.
 type Truth = ([u8; 2], Offsets);
 
+/// Programs in which the thing with tile 4 hits the one with tile 2 at these x and y.
+const RECTANGLES: [(&str, [i32; 2], [i32; 2]); 21] = [
+    ("ahead.c", [-11, 12], [-5, 6]),
+    ("beside.c", [-12, 9], [-7, 5]),
+    ("camera.c", [-11, 11], [-6, 6]),
+    ("ceiling.c", [-12, 11], [-HORIZON, 5]),
+    ("clamped.c", [-11, 12], [-5, 13]),
+    ("dealt.c", [-5, 12], [-5, 6]),
+    ("floating.c", [-11, 12], [-5, 6]),
+    ("followed.c", [-11, 12], [-5, 6]),
+    ("halves.c", [-13, 12], [-5, 14]),
+    ("height.c", [-11, 12], [-5, 6]),
+    ("inline.c", [-9, 10], [-3, 7]),
+    ("margin.c", [-1, 4], [-5, 6]),
+    ("open.c", [-11, 13], [-7, HORIZON]),
+    ("parts.c", [-13, 14], [-7, 4]),
+    ("riding.c", [-11, 12], [-5, 6]),
+    ("rows.c", [-13, 30], [-15, 4]),
+    ("runner.c", [-12, 11], [-HORIZON, 5]),
+    ("serve.c", [-11, 13], [-7, 6]),
+    ("stopped.c", [-11, 12], [-5, 6]),
+    ("twins.c", [-9, 11], [-4, 5]),
+    ("wrapping.c", [2, 10], [-5, -1]),
+];
+
 pub fn cases() -> Vec<Trial> {
     let rect = |[x1, x2]: [i32; 2], [y1, y2]: [i32; 2]| Rect::new(x1, y1, x2, y2);
+    let truth = |tiles, x, y| (tiles, offsets([rect(x, y)]));
     let diamond = (0..=3).map(|x| rect([-x, x], [x - 3, 3 - x]));
     let tilted = [rect([-15, 7], [-7, 3]), rect([-7, 15], [-3, 7])];
-    let forms: [(&str, Vec<Truth>); _] = [
-        (
-            "inline.c",
-            vec![([2, 4], offsets([rect([-9, 10], [-3, 7])]))],
-        ),
+    let others: [(&str, Vec<Truth>); _] = [
+        ("clipped.c", vec![truth([2, 5], [-3, 20], [-5, 6])]),
+        ("distance.c", vec![([2, 4], offsets(diamond))]),
+        ("edges.s", vec![truth([0, 0], [-3, 3], [-3, 3])]),
+        ("gated.c", vec![truth([8, 4], [-12, 11], [-HORIZON, 5])]),
         (
             "pool.c",
             vec![
-                ([2, 8], offsets([rect([-15, 11], [-7, 6])])),
-                ([2, 16], offsets([rect([-9, 11], [-4, 6])])),
+                truth([2, 8], [-15, 11], [-7, 6]),
+                truth([2, 16], [-9, 11], [-4, 6]),
             ],
         ),
-        (
-            "camera.c",
-            vec![([2, 4], offsets([rect([-11, 11], [-6, 6])]))],
-        ),
-        ("distance.c", vec![([2, 4], offsets(diamond))]),
         (
             "poses.c",
-            vec![
-                ([2, 4], offsets([rect([-15, 15], [-4, 5])])),
-                ([8, 4], offsets(tilted)),
-            ],
-        ),
-        (
-            "beside.c",
-            vec![([2, 4], offsets([rect([-12, 9], [-7, 5])]))],
-        ),
-        (
-            "parts.c",
-            vec![([2, 4], offsets([rect([-13, 14], [-7, 4])]))],
-        ),
-        (
-            "open.c",
-            vec![([2, 4], offsets([rect([-11, 13], [-7, HORIZON])]))],
-        ),
-        (
-            "runner.c",
-            vec![([2, 4], offsets([rect([-12, 11], [-HORIZON, 5])]))],
-        ),
-        (
-            "halves.c",
-            vec![([2, 4], offsets([rect([-13, 12], [-5, 14])]))],
-        ),
-        (
-            "clipped.c",
-            vec![([2, 5], offsets([rect([-3, 20], [-5, 6])]))],
-        ),
-        (
-            "ahead.c",
-            vec![([2, 4], offsets([rect([-11, 12], [-5, 6])]))],
-        ),
-        (
-            "dealt.c",
-            vec![([2, 4], offsets([rect([-5, 12], [-5, 6])]))],
-        ),
-        (
-            "riding.c",
-            vec![([2, 4], offsets([rect([-11, 12], [-5, 6])]))],
-        ),
-        (
-            "serve.c",
-            vec![([2, 4], offsets([rect([-11, 13], [-7, 6])]))],
-        ),
-        (
-            "followed.c",
-            vec![([2, 4], offsets([rect([-11, 12], [-5, 6])]))],
+            vec![truth([2, 4], [-15, 15], [-4, 5]), ([8, 4], offsets(tilted))],
         ),
         (
             "spaced.c",
             vec![
-                ([2, 4], offsets([rect([-11, 12], [-5, 14])])),
-                ([7, 4], offsets([rect([-19, 4], [-13, 6])])),
+                truth([2, 4], [-11, 12], [-5, 14]),
+                truth([7, 4], [-19, 4], [-13, 6]),
             ],
         ),
-        (
-            "twins.c",
-            vec![([2, 4], offsets([rect([-9, 11], [-4, 5])]))],
-        ),
-        (
-            "rows.c",
-            vec![([2, 4], offsets([rect([-13, 30], [-15, 4])]))],
-        ),
-        (
-            "height.c",
-            vec![([2, 4], offsets([rect([-11, 12], [-5, 6])]))],
-        ),
-        (
-            "ceiling.c",
-            vec![([2, 4], offsets([rect([-12, 11], [-HORIZON, 5])]))],
-        ),
-        ("edges.s", vec![([0, 0], offsets([rect([-3, 3], [-3, 3])]))]),
     ];
+    let rectangles = RECTANGLES.map(|(source, x, y)| (source, vec![truth([2, 4], x, y)]));
     let form = |(source, truths): (&'static str, Vec<Truth>)| {
         case(source, source, move |game| judge(&game, &truths))
     };
-    let mut cases = Vec::from(forms.map(form));
+    let mut cases = Vec::from_iter(rectangles.into_iter().chain(others).map(form));
     cases.push(case(
         "a_bob_is_no_part_of_a_box",
         "bobbing.c",
