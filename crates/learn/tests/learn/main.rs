@@ -7,7 +7,9 @@ mod limits;
 mod playroom;
 mod pocket_league;
 mod support;
+mod survey;
 mod terrain;
+mod truth;
 
 fn main() -> std::process::ExitCode {
     let cases = [
@@ -17,6 +19,7 @@ fn main() -> std::process::ExitCode {
         playroom::cases(),
         pocket_league::cases(),
         hub::cases(),
+        survey::cases(),
         limits::cases(),
     ];
     not_run::run(cases.into_iter().flatten().collect())

@@ -1,0 +1,98 @@
+//! Model-labelled regions and terrain of games from the Homebrew Hub.
+
+use std::path::Path;
+
+use hitbox::{Point, Profile, Rect, Tracker, ZoneKind};
+use serde::Deserialize;
+
+use crate::support::{Game, Offsets, offsets, region, script};
+use crate::terrain::Points;
+
+#[derive(Deserialize)]
+pub struct Truth {
+    pub slug: String,
+    pub rom: String,
+    pub pairs: Vec<Pair>,
+    pub terrain: Option<Points>,
+    input: String,
+    play_frames: usize,
+    frame: usize,
+}
+
+#[derive(Deserialize)]
+pub struct Pair {
+    pub a: String,
+    pub b: String,
+    a_slot: u8,
+    b_slot: u8,
+    region: Vec<Moves>,
+}
+
+#[derive(Deserialize)]
+struct Moves {
+    dx: [i32; 2],
+    dy: [i32; 2],
+}
+
+impl Truth {
+    /// Those of one of the folders beside this file.
+    pub fn all_in(folder: &str) -> Vec<Self> {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/learn")
+            .join(folder);
+        let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
+        let mut all: Vec<Self> = serde_json::from_str(&read("truth.json")).unwrap();
+        for truth in &mut all {
+            truth.input = read(&truth.input);
+        }
+        all
+    }
+
+    /// Learns from the play, and shows `judge` what that makes of the labelled picture.
+    pub fn judge<T>(&self, game: &Game, judge: impl Fn(&Tracker) -> T) -> Option<(Profile, T)> {
+        let buttons = script(&self.input, self.play_frames.max(self.frame));
+        let profile = game.learn(&buttons[..self.play_frames]).profile?;
+        let mut frames_left = self.frame;
+        let verdicts = game.watch(&profile, &buttons[..self.frame], |tracker| {
+            frames_left -= 1;
+            (frames_left == 0).then(|| judge(tracker))
+        });
+        Some((profile, verdicts.into_iter().last()??))
+    }
+}
+
+impl Pair {
+    pub fn labelled(&self) -> Offsets {
+        let rect = |it: &Moves| Rect::new(it.dx[0], it.dy[0], it.dx[1], it.dy[1]);
+        offsets(self.region.iter().map(rect))
+    }
+
+    pub fn learned(&self, tracker: &Tracker) -> Option<Offsets> {
+        tracker
+            .profile()
+            .and(region(tracker, [self.a_slot, self.b_slot]))
+    }
+}
+
+impl Points {
+    /// Each point that is not what it should be, with what it is. A hazard stops nothing.
+    pub fn wrong(&self, tracker: &Tracker) -> Vec<(Point, Option<ZoneKind>)> {
+        let expected = [
+            (&self.solid, Some(ZoneKind::Solid)),
+            (&self.one_way, Some(ZoneKind::OneWay)),
+            (&self.free, None),
+        ];
+        let kind_at = |point| {
+            let zones = tracker.findings().zones.iter();
+            let mut kinds = zones.filter(|it| it.rect.contains(point)).map(|it| it.kind);
+            kinds.find(|kind| matches!(kind, ZoneKind::Solid | ZoneKind::OneWay))
+        };
+        let wrong = expected.into_iter().flat_map(|(points, kind)| {
+            let found = points
+                .iter()
+                .map(|&[x, y]| (Point::new(x, y), kind_at(Point::new(x, y))));
+            found.filter(move |it| it.1 != kind)
+        });
+        wrong.collect()
+    }
+}
