@@ -104,9 +104,33 @@ impl Region {
         Self::from_rects(self.rows().map(|row| row.moved(step)))
     }
 
-    /// The same for any region that is this one moved.
+    /// Moved, but still open on any side that it was.
+    pub fn slid(&self, step: Point) -> Self {
+        if !self.is_open() {
+            return self.moved(step);
+        }
+        let slide = |edge: i32, by: i32| {
+            if edge.abs() == HORIZON {
+                edge
+            } else {
+                edge + by
+            }
+        };
+        Self::from_rects(self.rects().into_iter().map(|Rect { x1, y1, x2, y2 }| {
+            Rect::new(
+                slide(x1, step.x),
+                slide(y1, step.y),
+                slide(x2, step.x),
+                slide(y2, step.y),
+            )
+        }))
+    }
+
+    /// The same for any region that is this one slid.
     pub fn shape(&self) -> Option<Self> {
-        Some(self.moved(Point::default() - self.bounds()?.corner()))
+        let closed_edge = |[least, most]: [i32; 2]| if least == -HORIZON { most } else { least };
+        let [x, y] = [self.span(0)?, self.span(1)?].map(closed_edge);
+        Some(self.slid(Point::new(-x, -y)))
     }
 
     /// The same, seen from the other of the two.
@@ -245,6 +269,13 @@ mod tests {
             let (a, b) = (random_boxes(&mut random, 3), random_boxes(&mut random, 3));
             assert_eq!(Region::between(&a, &b).reversed(), Region::between(&b, &a));
         }
+    }
+
+    #[test]
+    fn an_open_region_keeps_its_shape_and_its_horizon_as_it_slides() {
+        let open = |x1, bottom| Region::from_rects([Rect::new(x1, -HORIZON, x1 + 9, bottom)]);
+        assert_eq!(open(-4, 5).slid(Point::new(2, 3)), open(-2, 8));
+        assert_eq!(open(-4, 5).shape(), open(1, -7).shape());
     }
 
     #[test]

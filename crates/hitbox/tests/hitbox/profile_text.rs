@@ -104,6 +104,12 @@ const MISTAKES: &[[&str; 4]] = &[
         "entity[2].x.fraction_bits",
         "no whole part",
     ],
+    [
+        "fraction_bits = 4",
+        "scale = -256",
+        "entity[2].x.scale",
+        "too large",
+    ],
     ["0xFF42", "0x10000", "camera.y", "0xFFFF"],
     [
         "[\"coin\", \"foe\"]",

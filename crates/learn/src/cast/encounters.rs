@@ -19,6 +19,8 @@ const MAX_GAP: u32 = 400;
 const MAX_FRINGE_GAP: u32 = 200;
 /// The most between two branches of a crossed test, which have no variable in common to join them.
 const MAX_CROSSED_GAP: u32 = 40;
+/// The most branches on one position that are taken for part of a test.
+pub(crate) const MAX_FRINGE: usize = 6;
 
 /// One run of what may be a collision test.
 #[derive(Clone, Debug)]
@@ -73,13 +75,18 @@ impl<'a> Decisions<'a> {
             next = last + 1;
         }
         // Any two things that are moved in turn may seem crossed, so this is only a last resort.
-        let bodies = |met: &Encounter| met.sightings.map(|it| self.sightings[met.picture][it].body);
+        let bodies = |met: &Encounter| self.bodies(met);
         let weighed =
             BTreeSet::from_iter(all.iter().filter(|met| !met.is_crossed).flat_map(bodies));
         all.retain(|met| !met.is_crossed || !bodies(met).iter().any(|it| weighed.contains(it)));
         all.extend(gates::shut(self, &all));
         all.sort_by_key(|met| *met.core.start());
         all
+    }
+
+    pub fn bodies(&self, met: &Encounter) -> [Body; 2] {
+        met.sightings
+            .map(|index| self.sightings[met.picture][index].body)
     }
 
     /// The run that starts with a branch on one body's position and another's.
@@ -129,20 +136,23 @@ impl<'a> Decisions<'a> {
 
     /// The start of the run of branches, up to this one, that one position alone decided.
     pub fn first_on_its_position(&self, last: usize) -> usize {
-        let before = (0..last).rev().take_while(|&index| {
-            self.sole_decider(index) == self.sole_decider(last)
-                && self.follows(index + 1, MAX_CROSSED_GAP)
-        });
+        let before = (last.saturating_sub(MAX_FRINGE)..last)
+            .rev()
+            .take_while(|&index| {
+                self.sole_decider(index) == self.sole_decider(last)
+                    && self.follows(index + 1, MAX_CROSSED_GAP)
+            });
         before.last().unwrap_or(last)
     }
 
     pub fn fringe(&self, core: RangeInclusive<usize>, bodies: [Body; 2]) -> RangeInclusive<usize> {
         let (first, last) = core.into_inner();
         let is_on_one = |index: usize| involved(bodies, self.deciders(index)) == 1;
-        let before = (0..first)
+        let before = (first.saturating_sub(MAX_FRINGE)..first)
             .rev()
             .take_while(|&index| is_on_one(index) && self.follows(index + 1, MAX_FRINGE_GAP));
         let after = (last + 1..self.branches.len())
+            .take(MAX_FRINGE)
             .take_while(|&index| is_on_one(index) && self.follows(index, MAX_FRINGE_GAP));
         before.last().unwrap_or(first)..=after.last().unwrap_or(last)
     }

@@ -33,17 +33,18 @@ pub(super) fn shut(decisions: &Decisions, met: &[Encounter]) -> Vec<Encounter> {
             return None;
         }
         let is_crossed = gate.example.is_crossed;
-        let fringe = decisions.fringe(index..=index, [present[one].body, gate.partner]);
-        let core = if is_crossed {
-            decisions.first_on_its_position(index)
+        let (core, fringe) = if is_crossed {
+            let first = decisions.first_on_its_position(index);
+            (first..=index, first..=index)
         } else {
-            index
-        }..=index;
+            let bodies = [present[one].body, gate.partner];
+            (index..=index, decisions.fringe(index..=index, bodies))
+        };
         Some(Encounter {
             picture,
             sightings: [one, partner],
             site: gate.example.site,
-            fringe: if is_crossed { core.clone() } else { fringe },
+            fringe,
             core,
             is_crossed,
             was_cut_short: true,
@@ -59,8 +60,11 @@ fn gates<'a>(decisions: &Decisions, met: &'a [Encounter]) -> BTreeMap<u32, Gate<
         let early = encounter.fringe.clone().take_while(is_early);
         early.filter_map(move |index| {
             let (branch, one) = (decisions.branches[index], decisions.sole_owner(index)?);
-            let partner = encounter.sightings.into_iter().find(|&it| it != one)?;
-            let partner = decisions.picture_after(index).1.get(partner)?.body;
+            let own = decisions.picture_after(index).1[one].body;
+            let partner = decisions
+                .bodies(encounter)
+                .into_iter()
+                .find(|&it| it != own)?;
             Some((branch.site, ((branch.is_taken, partner), encounter)))
         })
     });

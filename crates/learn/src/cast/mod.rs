@@ -13,7 +13,7 @@ mod positions;
 mod sightings;
 mod twins;
 
-pub(crate) use encounters::Encounter;
+pub(crate) use encounters::{Encounter, MAX_FRINGE};
 pub(crate) use kinds::{Kind, start_of};
 pub(crate) use sightings::{Body, Look, Sighting};
 

@@ -79,6 +79,7 @@ impl Partners {
         // A type that the game lacks crashes it. But the extra is updated last, so the others have
         // had their turn by then.
         for kind in (0..STAGED_KINDS).chain([ANY_KIND]) {
+            job.report(1, 1)?;
             for stage in stages {
                 watch.stage(stage, kind);
                 for (staged, seen) in partners.staged.iter_mut().zip(&watch.pairs) {

@@ -58,14 +58,15 @@ pub(crate) fn describe(job: &Job) -> Result<Option<Draft>, Cancelled> {
     let stage = |machine| Stage::set(&Clip::record(machine, staging::FRAMES), &glimpse, array);
     let stages: Vec<_> = moments.spread(STAGES).filter_map(stage).collect();
     let launch = |machine| shots::launches(&Clip::record(machine, staging::FRAMES), &glimpse);
-    let launches: Vec<_> = moments.spread(STAGES).flat_map(launch).collect();
+    let launches = moments.spread(STAGES).flat_map(launch).take(MAX_LAUNCHES);
+    let launches: Vec<_> = launches
+        .map(|it| Clip::record(&it, LAUNCH_FRAMES))
+        .collect();
     let staged = stages.iter().map(|stage| stage.machine.clone());
     moments.machines.extend(staged);
     moments.each_clip(&job.part(0.15..0.4), usize::MAX, |clip| {
         search.look_at(clip)
     })?;
-    let launches = launches.iter().take(MAX_LAUNCHES);
-    let launches: Vec<_> = launches.map(|it| Clip::record(it, LAUNCH_FRAMES)).collect();
     launches.iter().for_each(|clip| search.look_at(clip));
     let mut drawing = search.drawing().unwrap_or(glimpse);
     if let Some(array) = array {

@@ -1,7 +1,7 @@
 //! Launches a projectile in GB Studio, for a play that had none.
 //!
-//! An unused one is brought to life at the player's position, with one small number in its fields
-//! for its lifetime, its bounds and its mask.
+//! An unused one is brought to life, with one small number in its fields for its lifetime, its
+//! bounds and its mask.
 
 use std::collections::BTreeSet;
 use std::ops::Range;

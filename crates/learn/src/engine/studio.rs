@@ -82,11 +82,11 @@ pub(super) fn describe(survey: &Survey, array: Option<Array>) -> Option<Draft> {
         player,
         span,
     };
-    let rules = survey.rules();
+    let mut rules = survey.rules();
     let touch = cast.rule(&rules, Role::Player, &[Role::Actor]);
+    rules.retain(|rule| rule.groups.is_some());
     let shot = cast.rule(&rules, Role::Projectile, &[Role::Actor]);
     let shot = shot.or_else(|| cast.rule(&rules, Role::Projectile, &[Role::Player]));
-    let shot = shot.filter(|rule| rule.groups.is_some());
     let main = touch.as_ref().or(shot.as_ref())?;
 
     let bits = drawing.view.fraction_bits;
@@ -127,8 +127,9 @@ pub(super) fn describe(survey: &Survey, array: Option<Array>) -> Option<Draft> {
     if let Some(map) = survey.map.maps().find(|map| map.has_flags) {
         add_level(&mut draft, &map);
     }
-    if let Some(triggers) = triggers::find(survey.moments, drawing) {
-        add_triggers(&mut draft, triggers);
+    match triggers::find(survey.moments, drawing) {
+        Some(triggers) => add_triggers(&mut draft, triggers),
+        None => draft.note(Certainty::NotFound, "the engine's triggers"),
     }
     Some(draft)
 }

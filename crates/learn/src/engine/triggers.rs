@@ -22,6 +22,8 @@ const STRIDES: Range<u16> = 5..13;
 const MAX_STEPS: usize = 600;
 /// For each instruction. A player that is in a trigger hides the later ones.
 const TRIES: u8 = 3;
+/// How many instructions are tried at all.
+const MAX_INSTRUCTIONS: usize = 1000;
 const CELL_BITS: u8 = 3;
 /// The cells that the engine tests for the player are this near to its position.
 const NEAR: u8 = 4;
@@ -53,6 +55,7 @@ pub(super) fn find(moments: &Moments, drawing: &Drawing) -> Option<Triggers> {
         let player = *drawing.members_in(&clip).first()?;
         let mut machine = clip.start.clone();
         small_numbers(&clip, drawing).find_map(|(step, length)| {
+            (tries.len() < MAX_INSTRUCTIONS).then_some(())?;
             let tries: &mut u8 = tries.entry(clip.steps[step].at).or_default();
             (*tries < TRIES).then(|| *tries += 1)?;
             machine = clip.advance(machine.clone(), step);

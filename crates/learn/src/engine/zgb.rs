@@ -47,11 +47,20 @@ pub(super) fn describe(
             main.routine
         ),
     );
+    let partners = Partners::find(job, &rules, kind_field, survey.stages)?;
+    let is_estimated = !is_the_engines(main);
+    if is_estimated {
+        if partners.played.iter().all(Pairs::is_empty) {
+            return Ok(None);
+        }
+        let text = "each sprite's box: the game has only tests of its own, which show sums";
+        draft.note(Certainty::Estimated, text);
+    }
     let sprites = text::pool("sprite", &drawing.pools[pool], Some(array), 0)
-        .key("boxes", text::boxes(&main.geometry.shapes[0], 0));
+        .key("boxes", text::boxes(&main.geometry.shapes[0], 0))
+        .key_if("estimated", is_estimated.then_some(true));
     draft.tables.push(sprites.into());
 
-    let partners = Partners::find(job, &rules, kind_field, survey.stages)?;
     // A game may have copied the engine's test into another bank.
     let is_shared = |rule: &Rule| is_the_engines(rule) && rule.geometry == main.geometry;
     let mut acquaintances = Acquaintances::new();
@@ -182,6 +191,10 @@ fn add_shared_pairs(
 fn add_own_pairs(draft: &mut Draft, rule: &Rule, pairs: &Pairs, classes: &[Vec<u8>]) {
     let name = |kind: u8| classes.contains(&vec![kind]).then(|| name_of(&[kind]));
     let named = pairs.iter().filter_map(|&[a, b]| name(a).zip(name(b)));
+    if named.clone().count() < pairs.len() {
+        let text = format!("room for all the types that {} tests", rule.routine);
+        draft.note(Certainty::NotFound, text);
+    }
     let [a_boxes, b_boxes] = rule.geometry.shapes.each_ref().map(|it| text::boxes(it, 0));
     for (name, others) in grouped(named) {
         let (listed, routine) = (others.join(", "), rule.routine);

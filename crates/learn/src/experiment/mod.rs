@@ -16,7 +16,7 @@ use rayon::prelude::*;
 
 use crate::Cancelled;
 use crate::budget::Budget;
-use crate::cast::{Cast, Encounter, Sighting};
+use crate::cast::{Cast, Encounter, MAX_FRINGE, Sighting};
 use crate::coordinate::AXES;
 use crate::flow::is_ram;
 use crate::job::Job;
@@ -29,7 +29,7 @@ use staging::Staging;
 use sweep::{Hits, Sweep};
 
 /// How many branches of an encounter's fringe are taken in, in one attempt after another.
-const FRINGES: [usize; 4] = [0, 1, 2, 6];
+const FRINGES: [usize; 4] = [0, 1, 2, MAX_FRINGE];
 /// Bounds the clones that a thread holds at once.
 const LARGEST_BATCH: usize = 32;
 

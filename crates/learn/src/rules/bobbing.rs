@@ -59,7 +59,7 @@ fn measured_from(
     let mut trial = trial.clone();
     trial.region = trial
         .region
-        .moved(point(|it| if it == axis { a - b } else { 0 }));
+        .slid(point(|it| if it == axis { a - b } else { 0 }));
     trial
 }
 

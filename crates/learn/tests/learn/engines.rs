@@ -107,6 +107,7 @@ fn linked_actors(game: Game) {
             between([-16, 11], [-11, 11])
         );
         assert_eq!(region(tracker, [shot, guard]), between([-15, 4], [-7, 7]));
+        assert!(tracker.scene().objects.iter().any(|it| it.slot == heart));
         assert_ne!(owner(tracker, heart), owner(tracker, ghost));
         for untested in [[player, ghost], [shot, player], [guard, ghost]] {
             assert!(region(tracker, untested).is_none_or(|region| region.is_empty()));
