@@ -15,6 +15,7 @@ use super::style::{BOX, DARK, FAULT, HIT, LIGHT, MUTED, PIXEL, entity_ink, font_
 const CROWD: usize = 5;
 /// From this scale on, a slot's number leaves most of its object in view.
 const SLOT_NUMBER_SCALE: i32 = 4;
+const GUESSES: &str = "GUESSES";
 
 /// A word to put next to something.
 struct Tag<'a> {
@@ -40,8 +41,14 @@ impl Painter<'_> {
         }
         let mut taken = Vec::from_iter(self.lamps(subject));
         let tags = self.tags(subject);
+        let boxes = subject
+            .scene
+            .boxes
+            .iter()
+            .map(|it| self.style.area_of(it.rect));
+        let marked = Vec::from_iter(tags.iter().map(|tag| tag.subject).chain(boxes));
         for tag in &tags {
-            if let Some(place) = self.place(tag, &tags, &taken) {
+            if let Some(place) = self.place(tag, &marked, &taken) {
                 self.chip(place, &tag.text, tag.ink, DARK);
                 taken.push(place);
             }
@@ -123,9 +130,12 @@ impl Painter<'_> {
             let basis = subject.findings.entities.get(index);
             let entity = &scene.entities[index];
             // At the game's own resolution, a member's number would double the width of its name.
-            let label = match self.style.scale {
-                1 => entity.name(),
-                _ => entity.label.as_str(),
+            // In a crowd, the name of one that hits nothing is there for its whole kind.
+            let is_for_kind =
+                scene.entities.len() > CROWD && subject.closeness[index] != Closeness::Hit;
+            let label = match self.style.scale == 1 || is_for_kind {
+                true => entity.name(),
+                false => entity.label.as_str(),
             };
             let text = match basis.is_some_and(|basis| basis.is_estimated) {
                 _ if subject.is_guess(index) && !subject.shows_objects => {
@@ -183,9 +193,9 @@ impl Painter<'_> {
         })
     }
 
-    /// Above its subject if that hides nothing, or else below or beside it. A tag that would
+    /// Above its subject if that hides nothing `marked`, or else below or beside it. A tag that would
     /// cover another wherever it went is left out.
-    fn place(&self, tag: &Tag, tags: &[Tag], taken: &[Rect]) -> Option<Rect> {
+    fn place(&self, tag: &Tag, marked: &[Rect], taken: &[Rect]) -> Option<Rect> {
         let (width, height) = self.chip_size(&tag.text);
         let (around, screen) = (tag.subject.grown(self.style.line), self.canvas.bounds());
         let centred = (tag.subject.centre().x - width / 2)
@@ -205,7 +215,7 @@ impl Painter<'_> {
         let mut free = places.filter(|&place| {
             screen.union(place) == screen && !taken.iter().any(|other| other.overlaps(place))
         });
-        let hides_nothing = |place: &Rect| !tags.iter().any(|tag| tag.subject.overlaps(*place));
+        let hides_nothing = |place: &Rect| !marked.iter().any(|it| it.overlaps(*place));
         free.clone().find(hides_nothing).or_else(|| free.next())
     }
 
@@ -239,7 +249,7 @@ impl Painter<'_> {
         let mut lamps = Vec::with_capacity(5);
         if subject.shows(Mark::Guesses) && (0..scene.entities.len()).any(|it| subject.is_guess(it))
         {
-            lamps.push(("GUESSES", LIGHT, Lamp::Dim));
+            lamps.push((GUESSES, LIGHT, Lamp::Dim));
         }
         if scene.contacts.iter().any(|contact| contact.game.is_some()) {
             lamps.push(("GAME", LIGHT, lamp(|contact| contact.game == Some(true))));
@@ -254,6 +264,13 @@ impl Painter<'_> {
             lamps.push(("PIXEL", PIXEL, lamp(|contact| contact.pixel)));
             if scene.profile.is_some() {
                 lamps.push(("HIT", HIT, lamp(|contact| contact.hit)));
+            }
+        }
+        // At the game's own resolution, words would cover half of a status bar.
+        if self.style.scale == 1 {
+            lamps.retain(|&(.., lamp)| lamp != Lamp::Out);
+            for (text, ..) in &mut lamps {
+                *text = if *text == GUESSES { "?" } else { &text[..1] };
             }
         }
         if lamps.is_empty() {

@@ -208,6 +208,31 @@ fn each_lamp_follows_its_own_verdict() {
 }
 
 #[test]
+fn at_scale_1_the_lamps_leave_a_status_bar_in_view() {
+    let is_covered = |scene: &Scene, area| {
+        let image = draw(scene, 1);
+        points(area).any(|point| at(&image, point) != WHITE)
+    };
+    let (bar, corner) = (Rect::new(0, 128, 135, 143), Rect::new(136, 128, 159, 143));
+    assert!(!is_covered(&scene_of(&[A, B]), bar.union(corner)));
+    assert!(!is_covered(&in_contact(true, true), bar));
+    assert!(is_covered(&in_contact(true, true), corner));
+}
+
+#[test]
+fn in_a_crowd_a_name_keeps_off_the_boxes_that_have_none() {
+    let above = (0..6).map(|column| A.moved(Point::new(17 * (column - 2), -18)));
+    let rects = Vec::from_iter([A].into_iter().chain(above));
+    let mut scene = scene_of(&rects);
+    scene.entities.iter_mut().for_each(|it| it.kind = 0);
+    let size = Size::scaled(3);
+    let unnamed = draw_marked(&scene, Overlay::Game, size, Marks::from_iter([]));
+    let name = difference(&draw(&scene, 3), &unnamed).unwrap();
+    let is_hidden = |&rect: &Rect| Style::new(size).area_of(rect).overlaps(name);
+    assert!(!rects.iter().any(is_hidden));
+}
+
+#[test]
 fn overlapping_pixels_are_marked_one_by_one() {
     let mut scene = in_contact(true, true);
     let before = draw(&scene, 4);
