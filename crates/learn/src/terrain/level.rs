@@ -7,31 +7,62 @@ use rayon::prelude::*;
 use symbols::Place;
 
 use super::grid::Grid;
-use super::lineup::{Lineup, clearly_best};
-use super::outing::{Outing, Start};
-use super::passage::{Passage, passages};
+use super::layouts;
+use super::lineup::Lineup;
+use super::outing::Outing;
+use super::passage::{Court, Passage};
 use super::probes::{all_loads, watching};
-use super::strides::suspects;
+use super::starts::Start;
+use super::strides::{Suspect, suspects};
 use super::tiles::Tiles;
-use super::trial::Course;
+use super::trial::{Course, Trial};
 use crate::Cancelled;
 use crate::job::Job;
-use crate::tally::Tally;
+use crate::tally::{Tally, tallies};
 
 /// The outings in which every load is listened to.
 const TO_SEARCH: usize = 10;
-const MAX_SUSPECTS: usize = 6;
+const MAX_SUSPECTS: usize = 12;
+/// Changing a table of something else may stop the player in a trial or two.
+const LEAST_JURORS: usize = 2;
+const AMPLE_JURORS: usize = 5;
 
 pub(super) struct Level<'a> {
     /// The instructions that read it.
     pub loads: BTreeSet<Place>,
     /// Where it lay in pictures from all through the play.
     pub lineups: Vec<Lineup<'a>>,
-    /// What each of the bytes in those pictures does.
+    /// What each of the values in those pictures does, and perhaps others.
     pub passages: BTreeMap<u8, Passage>,
+    /// Whether a better one should be looked for.
+    is_doubtful: bool,
 }
 
 impl Level<'_> {
+    /// A ladder stops a fall as a ledge does, but it stands in columns and is no surface.
+    fn free_ladders(&mut self) {
+        let mut neighbours = Vec::new();
+        for lineup in &self.lineups {
+            let cells = lineup.placed_matches();
+            let values = BTreeMap::from_iter(cells.map(|(at, it)| ((at.x, at.y), it.value)));
+            for (&(x, y), &value) in &values {
+                let is_ledge = |it: &&u8| self.passages[it] == Passage::OneWay;
+                // A ledge may be several kinds of plank in turn.
+                let has_beside = values.get(&(x + 1, y)).filter(is_ledge).is_some();
+                neighbours.extend(has_beside.then_some((value, false)));
+                neighbours
+                    .extend((values.get(&(x, y + 1)) == Some(&value)).then_some((value, true)));
+            }
+        }
+        for (value, is_below) in tallies(neighbours) {
+            // Each rung of a wide ladder has one beside it too.
+            let is_upright = 2 * is_below.count(&true) > is_below.count(&false);
+            if is_upright && self.passages[&value] == Passage::OneWay {
+                self.passages.insert(value, Passage::Free);
+            }
+        }
+    }
+
     /// Whether the player often walked deep in what is taken to be solid.
     fn buries_player(&self, outings: &[Outing]) -> bool {
         const MOST_PERCENT: usize = 25;
@@ -39,10 +70,9 @@ impl Level<'_> {
         const BELOW: Point = Point::new(0, 8);
         let mut buried = Tally::default();
         for lineup in &self.lineups {
-            let is_solid = |at| self.passages.get(&lineup.byte_at(at)) == Some(&Passage::Solid);
+            let is_solid = |at| self.passages.get(&lineup.value_at(at)) == Some(&Passage::Solid);
             let is_its_own = |it: &&Outing| std::ptr::eq(&it.start.machine, lineup.machine);
-            let walks = outings.iter().filter(is_its_own).flat_map(|it| &it.walks);
-            for pace in walks.flat_map(|walk| &walk.paces) {
+            for pace in outings.iter().filter(is_its_own).flat_map(Outing::paces) {
                 buried.add(is_solid(pace.at) && is_solid(pace.at + BELOW));
             }
         }
@@ -58,7 +88,7 @@ impl Level<'_> {
 /// What `describe` makes of the likeliest map that it accepts.
 pub(super) fn find<'a, T>(
     job: &Job,
-    starts: &'a [Start],
+    starts: &'a [Start<'a>],
     describe: impl Fn(Level<'a>) -> Option<T>,
 ) -> Result<Option<T>, Cancelled> {
     let Some(first) = starts.first() else {
@@ -67,7 +97,7 @@ pub(super) fn find<'a, T>(
     let (watched, gap) = (all_loads(&first.machine), starts.len().div_ceil(TO_SEARCH));
     let few = starts.par_iter().skip(gap / 2).step_by(gap);
     let outings: Vec<_> = few.map(|start| Outing::new(start, &watched)).collect();
-    let (mut tried, mut tries) = (BTreeSet::new(), 0);
+    let (mut tried, mut tries, mut doubtful) = (BTreeSet::new(), 0, None);
     for suspect in suspects(&outings) {
         job.report(tries, MAX_SUSPECTS)?;
         let grid = suspect.grids[0];
@@ -81,81 +111,100 @@ pub(super) fn find<'a, T>(
             loads.len() - 1,
             suspect.grids
         );
-        let grids = grids_by_picture(&outings, &loads, &suspect.grids);
-        log::debug!("the background suits {:?}", grids[0]);
-        // A few outings are enough to dismiss a suspect.
-        if measure(&outings, &loads, &grids[..1]).is_some() {
-            let watched = watching(&loads);
-            let all = starts.par_iter().map(|start| Outing::new(start, &watched));
-            let all: Vec<_> = all.collect();
-            // Art that is drawn across the corners of cells misleads the choice by picture.
-            let by_reads = (grids[0] != grid).then_some(&suspect.grids[..1]);
-            let choices = [&grids[..]].into_iter().chain(by_reads);
-            let mut levels = choices.filter_map(|grids| measure(&all, &loads, grids));
-            // What is steered may be a tool that reaches into walls, so the tiles have the last word.
-            let is_sound =
-                |level: &Level| Tiles::of(level).are_exact() || !level.buries_player(&all);
-            if let Some(description) = levels.find(is_sound).and_then(&describe) {
-                return Ok(Some(description));
+        if let Some(level) = examine(&suspect, &loads, &outings, starts) {
+            match (level.is_doubtful, describe(level)) {
+                (false, Some(description)) => return Ok(Some(description)),
+                (_, description) => doubtful = doubtful.or(description),
             }
         }
         tried.extend(loads.into_iter().map(|load| (load, grid)));
         tries += 1;
-        if tries == MAX_SUSPECTS {
+        if tries == MAX_SUSPECTS || first.meter.has_run_out() {
             break;
         }
     }
-    Ok(None)
+    Ok(doubtful)
 }
 
-fn measure<'a>(
-    outings: &[Outing<'a>],
+/// The level that `loads` read, if they do. A `few` outings are enough to dismiss a suspect.
+fn examine<'a>(
+    suspect: &Suspect,
     loads: &BTreeSet<Place>,
-    grids: &[Grid],
+    few: &[Outing<'a>],
+    starts: &'a [Start<'a>],
 ) -> Option<Level<'a>> {
-    let lined_up = outings
-        .par_iter()
-        .filter_map(|it| Some((it, Lineup::best(it, loads, grids)?)));
-    let (outings, lineups): (Vec<&Outing>, Vec<_>) = lined_up.unzip();
-    let matches = lineups.iter().flat_map(Lineup::matches);
-    let shown: Tally<_> = matches.map(|it| it.byte).collect();
-    let trials = outings.iter().zip(&lineups).filter_map(|(outing, lineup)| {
-        let course = Course {
-            start: outing.start,
-            loads,
-            grid: lineup.grid,
-            anchor: lineup.grid.anchor(outing, loads)?,
-        };
-        Some(course.trials(outing))
-    });
-    let passed = outings.iter().zip(&lineups).flat_map(|(outing, lineup)| {
-        let paces = outing.walks.iter().flat_map(|walk| &walk.paces);
-        paces.map(|pace| lineup.byte_at(pace.at))
-    });
-    let air = passed.collect::<Tally<_>>().winner()?;
-    let passages = passages(trials.flatten().collect(), &shown, air)?;
-    Some(Level {
-        loads: loads.clone(),
-        lineups,
-        passages,
-    })
+    let by_picture = layouts::of_level(few, loads, suspect)?;
+    Survey::new(few, loads, by_picture)?.court()?;
+    let watched = watching(loads);
+    let all = starts.par_iter().map(|start| Outing::new(start, &watched));
+    let all: Vec<_> = all.collect();
+    // Art that is drawn across the corners of cells misleads the choice by picture.
+    let by_reads = Some(suspect.grids[0]).filter(|&it| it != by_picture && it.is_plausible());
+    let grids = [by_picture].into_iter().chain(by_reads);
+    let mut levels = grids.filter_map(|grid| Survey::new(&all, loads, grid)?.level(&all));
+    let first = levels.next()?;
+    match first.is_doubtful {
+        true => levels.find(|it| !it.is_doubtful).or(Some(first)),
+        false => Some(first),
+    }
 }
 
-/// The suspect's grids, led by whichever of them and their look-alikes the background shows best.
-fn grids_by_picture(outings: &[Outing], loads: &BTreeSet<Place>, grids: &[Grid]) -> Vec<Grid> {
-    const PICTURES: usize = 3;
-    let look_alikes = grids.iter().take(2).flat_map(|grid| grid.look_alikes());
-    let mut seen = BTreeSet::new();
-    let all = grids.iter().copied().chain(look_alikes);
-    let all: Vec<_> = all.filter(|&grid| seen.insert(grid)).collect();
-    let scored = all.into_par_iter().map(|grid| {
-        let lineups = outings
+/// What some outings showed of a map.
+struct Survey<'a, 'b> {
+    loads: &'b BTreeSet<Place>,
+    lineups: Vec<Lineup<'a>>,
+    trials: Vec<Trial<'b>>,
+    /// The values on screen, and the one that the player was most often in.
+    shown: Tally<u8>,
+    air: u8,
+}
+
+impl<'a: 'b, 'b> Survey<'a, 'b> {
+    fn new(outings: &[Outing<'a>], loads: &'b BTreeSet<Place>, grid: Grid) -> Option<Self> {
+        let lined_up = outings
+            .par_iter()
+            .filter_map(|it| Some((it, layouts::line_up(it, loads, grid)?)));
+        let (outings, lineups): (Vec<&Outing>, Vec<_>) = lined_up.unzip();
+        let trials = outings.iter().zip(&lineups).filter_map(|(outing, lineup)| {
+            let course = Course {
+                start: outing.start,
+                loads,
+                grid: lineup.grid,
+                anchor: lineup.grid.typical(&outing.anchors(loads))?,
+            };
+            Some(course.trials(outing))
+        });
+        let passed = outings
             .iter()
-            .step_by(2)
-            .filter_map(|it| Lineup::scored(it, loads, grid));
-        (lineups.take(PICTURES).map(|(score, _)| score).sum(), grid)
-    });
-    let best = clearly_best(scored.collect::<Vec<_>>().into_iter());
-    let others = grids.iter().copied().filter(|&grid| Some(grid) != best);
-    best.into_iter().chain(others).collect()
+            .zip(&lineups)
+            .flat_map(|(outing, lineup)| outing.paces().map(|pace| lineup.value_at(pace.at)));
+        let matches = lineups.iter().flat_map(Lineup::matches);
+        Some(Self {
+            loads,
+            trials: trials.flatten().collect(),
+            shown: matches.map(|it| it.value).collect(),
+            air: passed.collect::<Tally<_>>().winner()?,
+            lineups,
+        })
+    }
+
+    fn court(&self) -> Option<Court<'_>> {
+        Court::new(&self.trials, &self.shown, self.air)
+    }
+
+    fn level(self, outings: &[Outing]) -> Option<Level<'a>> {
+        let court = self.court().filter(|it| it.jurors() >= LEAST_JURORS)?;
+        let is_well_tried = court.jurors() >= AMPLE_JURORS;
+        let mut level = Level {
+            passages: court.passages()?,
+            loads: self.loads.clone(),
+            lineups: self.lineups,
+            is_doubtful: true,
+        };
+        level.free_ladders();
+        // What is steered may be a tool that reaches into walls, so the tiles have the last word.
+        let is_sound = Tiles::of(&level).are_exact() || !level.buries_player(outings);
+        level.is_doubtful = !(is_well_tried && is_sound);
+        (is_well_tried || is_sound).then_some(level)
+    }
 }

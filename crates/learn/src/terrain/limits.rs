@@ -2,6 +2,7 @@
 
 use hitbox::Tracker;
 
+use super::meter::Meter;
 use super::walker::Walker;
 use super::walls::{self, Wall};
 use crate::Cancelled;
@@ -15,7 +16,12 @@ use crate::tally::{Tally, grouped};
 const MAX_MOVERS: usize = 3;
 const MOMENTS: usize = 12;
 
-pub(super) fn add(job: &Job, moments: &Moments, draft: &mut Draft) -> Result<(), Cancelled> {
+pub(super) fn add(
+    job: &Job,
+    moments: &Moments,
+    draft: &mut Draft,
+    meter: &Meter,
+) -> Result<(), Cancelled> {
     // Under a camera, a fixed position is the level's end rather than a wall on screen.
     if draft.camera.is_some() {
         return Ok(());
@@ -28,7 +34,7 @@ pub(super) fn add(job: &Job, moments: &Moments, draft: &mut Draft) -> Result<(),
         let Some(offset) = course.offset() else {
             continue;
         };
-        let mut walls = walls::find(&machines, Walker(mover.position));
+        let mut walls = walls::find(&machines, Walker(mover.position), meter);
         walls.retain(|wall| wall.holds_for(&course.positions));
         if !walls.is_empty() {
             let told = format!(

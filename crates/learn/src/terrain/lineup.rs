@@ -3,25 +3,28 @@
 use std::collections::BTreeSet;
 
 use bus::{HEIGHT, Machine, WIDTH};
-use hitbox::Point;
+use hitbox::{Point, Rect};
 use symbols::Place;
 
-use super::grid::{Anchor, Grid};
+use super::bearing::Bearing;
+use super::grid::Grid;
 use super::outing::Outing;
 use super::player::scroll;
-use crate::coordinate::{along, point};
+use crate::coordinate::{AXES, along, point};
 
 pub(super) const TILE: i32 = 8;
 /// The tiles across the background, after which it repeats.
 pub(super) const RING: i32 = 32;
-/// A cell that is read lies within this many tiles of the player's object.
-const NEAR: i32 = 4;
+const VRAM: u16 = 0x8000;
+/// What it counts for that a map does not repeat, and that a packed one starts with the background.
+const PLAIN: f64 = 0.2;
+const IN_LINE: f64 = 8.0;
 
-/// A tile on screen, and the byte of the cell that it shows.
+/// A tile on screen, and the value of the cell that it shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Match {
     pub tile: u8,
-    pub byte: u8,
+    pub value: u8,
 }
 
 /// Where a map lies behind one picture.
@@ -30,41 +33,50 @@ pub(super) struct Lineup<'a> {
     pub machine: &'a Machine,
     pub grid: Grid,
     pub cell: Place,
-    /// The tile of the background at which that cell starts.
+    /// The tile of the background at which that byte's first cell starts.
     pub tile: Point,
     /// Whether the map repeats as the background does.
     pub is_ring: bool,
+    /// Around the tiles that the player could walk to.
+    pub walked: Rect,
 }
 
 impl<'a> Lineup<'a> {
-    /// The one in which the tiles tell most about the bytes. Rooms may differ in width, so each of
-    /// `grids` is tried.
-    pub fn best(outing: &Outing<'a>, loads: &BTreeSet<Place>, grids: &[Grid]) -> Option<Self> {
-        let scored = grids.iter().map(|&grid| Self::scored(outing, loads, grid));
-        clearly_best(scored.flatten())
-    }
-
-    /// The best with one grid, and how many bytes its tiles foretell.
+    /// The one in which the tiles tell most about the values, and its score.
     pub fn scored(outing: &Outing<'a>, loads: &BTreeSet<Place>, grid: Grid) -> Option<(f64, Self)> {
-        /// What each tile from the player counts against a lineup.
-        const DOUBT: f64 = 0.2;
         let machine = &outing.start.machine;
-        let background = background(machine);
-        let Anchor { cell, at } = grid.anchor(outing, loads)?;
-        let shifts = (-NEAR..=NEAR).flat_map(|x| (-NEAR..=NEAR).map(move |y| Point::new(x, y)));
-        let choices = shifts.flat_map(|shift| [(shift, false), (shift, true)]);
-        let scored = choices.map(|(shift, is_ring)| {
-            let tile = point(|axis| along(at, axis).div_euclid(TILE)) + shift;
+        let (background, anchors) = (background(machine), outing.anchors(loads));
+        let typical = grid.typical(&anchors)?;
+        let walked = outing.paces().map(|pace| tile_at(pace.at));
+        let walked = Rect::around(walked.map(|at| Rect::default().moved(at)))?;
+        let bearing = Bearing {
+            outing,
+            grid,
+            loads,
+            typical,
+        };
+        let [across, down] = AXES.map(|axis| bearing.tiles(axis));
+        let tiles = across.iter().flat_map(|x| down.iter().map(move |y| (x, y)));
+        let choices = tiles.flat_map(|tile| [(tile, false), (tile, true)]);
+        let lap = Rect::new(0, 0, RING - 1, RING - 1);
+        let wraps = background.iter().any(|it| !lap.contains(it.0));
+        // A level in ROM cannot be renewed as it scrolls.
+        let may_repeat =
+            typical.cell.address >= VRAM || grid.cells_in_line() * grid.size == RING * TILE;
+        let scored = choices.filter_map(|((x, y), is_ring)| {
+            let tile = Point::new(x.0, y.0);
             let lineup = Self {
                 machine,
                 grid,
-                cell,
+                cell: typical.cell,
                 tile,
                 is_ring,
+                walked,
             };
-            let doubts = shift.x.abs() + shift.y.abs() + i32::from(is_ring);
-            let foretold = foretold(lineup.matches_of(&background));
-            (foretold - DOUBT * f64::from(doubts), lineup)
+            let is_astride = grid.find(typical.cell, lineup.cells_to(Point::default())).1 != 0;
+            let doubt = x.1 + y.1 + PLAIN * f64::from(is_ring) + IN_LINE * f64::from(is_astride);
+            let is_new = !is_ring || may_repeat && (wraps || !lap.contains(tile));
+            is_new.then(|| (foretold(&lineup.matches_of(&background)) - doubt, lineup))
         });
         scored.max_by(|a, b| a.0.total_cmp(&b.0))
     }
@@ -73,15 +85,14 @@ impl<'a> Lineup<'a> {
         self.matches_of(&background(self.machine))
     }
 
-    /// How many bytes its tiles foretell.
+    /// How many values its tiles foretell.
     pub fn score(&self) -> f64 {
-        foretold(self.matches())
+        foretold(&self.matches())
     }
 
-    /// The byte of the cell at a point of the background.
-    pub fn byte_at(&self, at: Point) -> u8 {
-        self.cell_of(point(|axis| along(at, axis).div_euclid(TILE)))
-            .peek(self.machine)
+    /// The value of the cell at a point of the background.
+    pub fn value_at(&self, at: Point) -> u8 {
+        self.value_of(tile_at(at))
     }
 
     /// Each tile on screen, with the columns and rows from `cell` to the one that it shows.
@@ -92,7 +103,7 @@ impl<'a> Lineup<'a> {
         cells.zip(matches)
     }
 
-    fn cells_to(&self, tile: Point) -> Point {
+    pub fn cells_to(&self, tile: Point) -> Point {
         point(|axis| {
             let [to, from] = [tile, self.tile].map(|tile| match self.is_ring {
                 true => along(tile, axis).rem_euclid(RING),
@@ -102,18 +113,22 @@ impl<'a> Lineup<'a> {
         })
     }
 
-    fn cell_of(&self, tile: Point) -> Place {
-        self.cell
-            .offset(self.grid.offset(self.cells_to(tile)) as i16)
+    fn value_of(&self, tile: Point) -> u8 {
+        self.grid
+            .value(self.cell, self.cells_to(tile), self.machine)
     }
 
     fn matches_of(&self, background: &[(Point, u8)]) -> Vec<Match> {
         let pair = |&(at, tile): &(Point, u8)| Match {
             tile,
-            byte: self.cell_of(at).peek(self.machine),
+            value: self.value_of(at),
         };
         background.iter().map(pair).collect()
     }
+}
+
+fn tile_at(at: Point) -> Point {
+    point(|axis| along(at, axis).div_euclid(TILE))
 }
 
 /// The first, unless another scores well above it.
@@ -128,7 +143,7 @@ pub(super) fn clearly_best<T>(scored: impl Iterator<Item = (f64, T)>) -> Option<
     best.map(|(_, choice)| choice)
 }
 
-/// The tiles on screen, but for the rows that are scrolled apart or under the window.
+/// The tiles on screen in order of number, but for the rows that are scrolled apart or under the window.
 pub(super) fn background(machine: &Machine) -> Vec<(Point, u8)> {
     let (picture, corner) = (machine.picture(), scroll(machine));
     let level = picture.scroll(HEIGHT / 2);
@@ -139,22 +154,28 @@ pub(super) fn background(machine: &Machine) -> Vec<(Point, u8)> {
     });
     let tiles = rows.flat_map(|y| span(corner.x, WIDTH).map(move |x| Point::new(x, y)));
     let number = |at: Point| machine.peek(level.map + (at.y % RING * RING + at.x % RING) as u16);
-    tiles.map(|at| (at, number(at))).collect()
+    let mut tiles = Vec::from_iter(tiles.map(|at| (at, number(at))));
+    tiles.sort_by_key(|it| it.1);
+    tiles
 }
 
-/// How many more bytes than by chance are the same as that of another tile of their number.
-fn foretold(mut matches: Vec<Match>) -> f64 {
-    let pairs = |count: usize| (count * count.saturating_sub(1)) as f64;
-    let mut bytes = [0; 256];
-    matches
-        .iter()
-        .for_each(|it| bytes[usize::from(it.byte)] += 1);
-    let chance = bytes.into_iter().map(pairs).sum::<f64>() / pairs(matches.len()).max(1.0);
-    matches.sort_unstable_by_key(|it| u16::from_be_bytes([it.tile, it.byte]));
-    let tiles = matches.chunk_by(|a, b| a.tile == b.tile);
-    let gain = |same: &[Match]| {
-        let agreeing: f64 = same.chunk_by(Match::eq).map(|it| pairs(it.len())).sum();
-        same.len() as f64 * (agreeing / pairs(same.len()) - chance)
+/// How many more values than by chance are the same as that of another tile of their number.
+/// `matches` are in order of tile.
+fn foretold(matches: &[Match]) -> f64 {
+    let mut counts = [0_u32; 256];
+    let mut share_agreeing = |matches: &[Match]| {
+        let mut pairs = 0;
+        for it in matches {
+            pairs += counts[usize::from(it.value)];
+            counts[usize::from(it.value)] += 1;
+        }
+        for it in matches {
+            counts[usize::from(it.value)] = 0;
+        }
+        f64::from(2 * pairs) / (matches.len() * matches.len().saturating_sub(1)).max(1) as f64
     };
+    let chance = share_agreeing(matches);
+    let tiles = matches.chunk_by(|a, b| a.tile == b.tile);
+    let gain = |same: &[Match]| same.len() as f64 * (share_agreeing(same) - chance);
     tiles.filter(|same| same.len() > 1).map(gain).sum()
 }

@@ -1,17 +1,25 @@
 //! The level that entities run into.
 
+mod bearing;
 mod grid;
 mod heading;
+mod jury;
+mod keys;
+mod layouts;
 mod level;
 mod limits;
 mod lineup;
 mod menus;
+mod meter;
 mod outing;
+mod packing;
 mod passage;
 mod player;
 mod probes;
 mod rooms;
 mod scrolling;
+mod sorts;
+mod starts;
 mod strides;
 mod tiles;
 mod trial;
@@ -20,10 +28,8 @@ mod walls;
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use self::level::Level;
-use self::outing::Start;
+use self::meter::Meter;
 use self::passage::Passage;
 use self::rooms::Room;
 use self::tiles::Tiles;
@@ -35,7 +41,6 @@ use crate::tally::Tally;
 use crate::write::notation;
 use crate::{Cancelled, Effort};
 
-const MOMENTS: usize = 60;
 /// Below this, the tiles do not show the map well enough to stand for it.
 const LEAST_PERCENT_AGREEING: usize = 90;
 
@@ -46,15 +51,19 @@ pub(crate) fn add_zones(job: &Job, draft: &mut Draft) -> Result<(), Cancelled> {
         return Ok(());
     }
     let moments = Moments::of(&job.part(0.0..0.1))?;
-    let machines: Vec<_> = moments.spread(MOMENTS).collect();
-    let starts: Vec<_> = machines.into_par_iter().filter_map(Start::after).collect();
-    match level::find(&job.part(0.2..0.7), &starts, Description::of)? {
+    let meter = Meter::default();
+    let starts = starts::of(&moments, &meter);
+    log::debug!("the player can be steered at {} moments", starts.len());
+    match level::find(&job.part(0.2..0.7), &starts, |it| {
+        Description::of(it, &meter)
+    })? {
         Some(description) => {
             let tests = menus::tests(&job.part(0.7..1.0), &description.level)?;
             description.add_to(draft, &tests);
         }
-        None => limits::add(&job.part(0.7..1.0), &moments, draft)?,
+        None => limits::add(&job.part(0.7..1.0), &moments, draft, &meter)?,
     }
+    log::debug!("the search ran {} frames", meter.frames());
     if !has_zones(draft) {
         draft.note(
             Certainty::NotFound,
@@ -77,13 +86,13 @@ struct Description<'a> {
 }
 
 impl<'a> Description<'a> {
-    fn of(level: Level<'a>) -> Option<Self> {
+    fn of(level: Level<'a>, meter: &Meter) -> Option<Self> {
         let tiles = Tiles::of(&level);
         log::debug!("the tiles show {}% of the map", tiles.percent_agreeing);
         let rooms = if tiles.are_exact() {
             Vec::new()
         } else {
-            rooms::of(&level, &tiles)
+            rooms::of(&level, &tiles, meter)
         };
         let is_good = tiles.are_exact() || tiles.percent_agreeing >= LEAST_PERCENT_AGREEING;
         let stop = tiles.passages.values().any(|&it| it != Passage::Free);
@@ -110,10 +119,10 @@ impl<'a> Description<'a> {
         for (number, room) in (1..).zip(&self.rooms) {
             let name = format!("room{number}");
             draft.tables.push(room.map(&name).into());
-            for (zone, bytes) in zones(&self.level.passages) {
+            for (zone, values) in zones(&self.level.passages) {
                 let zone = zone
                     .quoted("map", &name)
-                    .key("cells", format!("{{ is = {bytes} }}"))
+                    .key("cells", format!("{{ is = {values} }}"))
                     .key_if("when", when(room.tests().chain(tests.to_vec()).collect()));
                 draft.tables.push(zone.into());
             }
@@ -141,11 +150,12 @@ impl<'a> Description<'a> {
     }
 }
 
-/// A zone for each way of stopping, with the list of the numbers that do so.
+/// A zone for each passage but a free one, with the list of the numbers that have it.
 fn zones(passages: &BTreeMap<u8, Passage>) -> impl Iterator<Item = (Table, String)> {
     let kinds = [
         (Passage::Solid, "wall", "solid"),
         (Passage::OneWay, "ledge", "one-way"),
+        (Passage::Hazard, "hazard", "hazard"),
     ];
     kinds.into_iter().filter_map(|(wanted, name, kind)| {
         let numbers: Vec<u8> = passages

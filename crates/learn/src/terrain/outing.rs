@@ -1,15 +1,18 @@
 //! Short walks and jumps from one moment, with the bytes that the game looks up on the way.
 
-use bus::{AddressSet, Buttons, Machine};
+use std::collections::BTreeSet;
+
+use bus::{AddressSet, Buttons};
 use foldhash::HashSet;
 use hitbox::Point;
+use symbols::Place;
 
-use super::player::Player;
+use super::grid::Anchor;
+use super::heading::Heading;
 use super::probes::{Listener, Read};
+use super::starts::Start;
 
 const FRAMES: usize = 54;
-/// For the player to land and stop.
-const SETTLE_FRAMES: usize = 16;
 
 /// One frame of a walk.
 pub(super) struct Pace {
@@ -35,33 +38,14 @@ pub(super) fn held(buttons: Buttons, frame: usize) -> Buttons {
     }
 }
 
-/// A moment at which the player can be steered.
-#[derive(Clone)]
-pub(super) struct Start {
-    pub machine: Machine,
-    pub player: Player,
-}
-
-impl Start {
-    pub fn after(machine: &Machine) -> Option<Self> {
-        let mut machine = machine.clone();
-        machine.set_buttons(Buttons::NONE);
-        for _ in 0..SETTLE_FRAMES {
-            machine.run_frame(&mut ());
-        }
-        let player = Player::find(&machine)?;
-        Some(Self { machine, player })
-    }
-}
-
 pub(super) struct Outing<'a> {
-    pub start: &'a Start,
+    pub start: &'a Start<'a>,
     pub walks: Vec<Walk>,
 }
 
 impl<'a> Outing<'a> {
     /// Only the instructions at `watched` are listened to.
-    pub fn new(start: &'a Start, watched: &AddressSet) -> Self {
+    pub fn new(start: &'a Start<'a>, watched: &AddressSet) -> Self {
         let mut listener = Listener::new(watched.clone());
         let idle = Walk::new(start, Buttons::NONE, &mut listener, HashSet::default());
         let usual: HashSet<_> = idle.paces.into_iter().flat_map(|it| it.reads).collect();
@@ -82,14 +66,40 @@ impl<'a> Outing<'a> {
         }
     }
 
+    pub fn paces(&self) -> impl Iterator<Item = &Pace> {
+        self.walks.iter().flat_map(|walk| &walk.paces)
+    }
+
     /// Each with where the player was.
     pub fn new_reads(&self) -> impl Iterator<Item = (Read, Point)> {
-        let paces = self.walks.iter().flat_map(|walk| &walk.paces);
-        paces.flat_map(|pace| pace.new_reads.iter().map(|&read| (read, pace.at)))
+        self.paces()
+            .flat_map(|pace| pace.new_reads.iter().map(|&read| (read, pace.at)))
+    }
+
+    /// Those that these loads made.
+    pub fn anchors(&self, loads: &BTreeSet<Place>) -> Vec<Anchor> {
+        self.walks.iter().flat_map(|it| it.anchors(loads)).collect()
+    }
+
+    /// The one with only that button.
+    pub fn walk(&self, heading: Heading) -> Option<&Walk> {
+        self.walks.iter().find(|it| it.buttons == heading.buttons)
     }
 }
 
 impl Walk {
+    /// The new reads that these loads made.
+    pub fn anchors(&self, loads: &BTreeSet<Place>) -> impl Iterator<Item = Anchor> {
+        self.paces.iter().flat_map(
+            |&Pace {
+                 at, ref new_reads, ..
+             }| {
+                let reads = new_reads.iter().filter(|it| loads.contains(&it.load));
+                reads.map(move |&Read { cell, .. }| Anchor { cell, at })
+            },
+        )
+    }
+
     fn new(
         start: &Start,
         buttons: Buttons,
@@ -99,10 +109,12 @@ impl Walk {
         let Start {
             mut machine,
             mut player,
+            meter,
+            ..
         } = start.clone();
         let pace = |frame| {
             machine.set_buttons(held(buttons, frame));
-            let reads = listener.run_frame(&mut machine);
+            let reads = listener.run_frame(&mut machine, meter);
             player.follow(&machine);
             let new_reads = reads.iter().copied().filter(|&read| seen.insert(read));
             Pace {

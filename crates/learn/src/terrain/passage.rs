@@ -1,113 +1,186 @@
-//! Which of a map's bytes stop the player.
+//! What each of a map's values does to the player.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use bus::Buttons;
 
-use super::trial::{Question, Trial};
+use super::jury::{Brief, Jury};
+use super::sorts::Sorts;
+use super::trial::{Outcome, Question, Trial};
 use crate::tally::Tally;
 
-/// The trials that vote on a fall, and on each way of walking. An enemy may get in the way of one.
-const FALL_JURY: usize = 3;
-const WALK_JURY: usize = 2;
-/// Those that are looked at for each juror, to find one that tells bytes apart.
-const CANDIDATES: usize = 3;
-/// The commonest bytes are tried first, with some that the game treats differently. If none stops
-/// the player, the trial tells nothing.
-const COMMON: usize = 10;
-const DIFFERENT: usize = 10;
+/// The trials that vote on a fall, and on each way of walking.
+const FALL_JURY: usize = 5;
+const WALK_JURY: usize = 3;
+/// The commonest values are tried whatever their sort, to see that a sort behaves as one.
+const COMMON: usize = 16;
+/// The most sorts that are tried of which the play showed no value.
+const UNSEEN_SORTS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Passage {
     Free,
+    /// It takes the player's life.
+    Hazard,
     /// It stops a fall, and nothing else.
     OneWay,
     Solid,
 }
 
-/// The bytes that stopped the player, in each of a few trials.
-#[derive(Debug)]
-struct Jury(Vec<BTreeSet<u8>>);
-
-impl Jury {
-    fn votes(&self, byte: &u8) -> usize {
-        self.0.iter().filter(|it| it.contains(byte)).count()
-    }
+/// The juries that judge a map's values.
+pub(super) struct Court<'a> {
+    falls: Jury<'a>,
+    /// One for each way in which something stopped a walk.
+    walks: Vec<Jury<'a>>,
+    has_walked: bool,
+    /// The values on screen.
+    shown: &'a Tally<u8>,
 }
 
-/// `shown` counts the bytes on screen, and `air` is one that the player seems to pass.
-/// None if no trial tells them apart.
-pub(super) fn passages(
-    mut trials: Vec<Trial>,
-    shown: &Tally<u8>,
-    air: u8,
-) -> Option<BTreeMap<u8, Passage>> {
-    trials.sort_by_key(|trial| Reverse(trial.room));
-    let asking = |question| trials.iter().filter(move |it| it.question == question);
-    let mut bytes = Vec::from_iter(shown.ranking().into_iter().map(|(byte, _)| byte));
-    let falls = jury(asking(Question::Fall), FALL_JURY, &bytes, air);
-    // Walls are mostly among the floors, however seldom the play met one.
-    bytes.sort_by_key(|byte| 2 * falls.votes(byte) <= falls.0.len());
-    let both_ways = |question, ways: [Buttons; 2]| {
-        let one_way = |way| {
-            let trials = asking(question).filter(|it| it.buttons == way);
-            jury(trials, WALK_JURY, &bytes, air)
+impl<'a> Court<'a> {
+    /// `air` is a value that the player seems to pass. None if no trial tells values apart.
+    pub fn new(trials: &'a [Trial<'a>], shown: &'a Tally<u8>, air: u8) -> Option<Self> {
+        let trials = varied(trials);
+        let asking = |question| {
+            let all = trials.iter().copied();
+            all.filter(move |it| it.question == question)
         };
-        Vec::from_iter(ways.map(one_way).into_iter().filter(|it| !it.0.is_empty()))
-    };
-    let mut walks = both_ways(Question::Walk, [Buttons::RIGHT, Buttons::LEFT]);
-    if walks.len() < 2 && falls.0.is_empty() {
-        walks.extend(both_ways(Question::Climb, [Buttons::DOWN, Buttons::UP]));
+        let mut brief = Brief {
+            shown: ranked(shown),
+            air,
+        };
+        let mut falls = Jury::new(asking(Question::Fall), FALL_JURY, &brief);
+        // Walls are mostly among the floors, however seldom the play met one.
+        let floors = falls.first_impression();
+        brief.shown.sort_by_key(|value| !floors.contains(value));
+        let both_ways = |question, ways: [Buttons; 2]| {
+            let one_way = |way| {
+                let trials = asking(question).filter(|it| it.buttons == way);
+                Jury::new(trials, WALK_JURY, &brief)
+            };
+            Vec::from_iter(ways.map(one_way).into_iter().filter(|it| it.len() > 0))
+        };
+        let mut walks = both_ways(Question::Walk, [Buttons::RIGHT, Buttons::LEFT]);
+        if walks.len() < 2 && falls.len() == 0 {
+            walks.extend(both_ways(Question::Climb, [Buttons::DOWN, Buttons::UP]));
+        }
+        log::debug!("of {} trials, walks stop at {walks:?}", trials.len());
+        (falls.len() + walks.len() > 0).then_some(Self {
+            falls,
+            walks,
+            has_walked: asking(Question::Walk).next().is_some(),
+            shown,
+        })
     }
-    log::debug!("walks stop at {walks:X?}, and falls at {falls:X?}");
-    let has_walked = asking(Question::Walk).next().is_some();
-    let jurors: usize = walks.iter().map(|jury| jury.0.len()).sum();
-    let passage = |byte: &u8| {
-        let is_floor = 2 * falls.votes(byte) > falls.0.len();
-        let votes: usize = walks.iter().map(|jury| jury.votes(byte)).sum();
-        let stops_all = votes > 0 && walks.iter().all(|jury| jury.votes(byte) > 0);
-        let is_agreed = 2 * votes > jurors || walks.len() > 1 && 2 * votes == jurors;
+
+    /// Of every value on screen, and of as many others as can be told. None if what stops the
+    /// player is not whole cells.
+    pub fn passages(mut self) -> Option<BTreeMap<u8, Passage>> {
+        let shown = ranked(self.shown);
+        let leaders = || self.juries().filter_map(|jury| jury.jurors.first());
+        let readings = leaders().flat_map(|juror| juror.trial.first_reads());
+        let unseen = (0..=leaders().next()?.trial.packing.most()).filter(|it| !shown.contains(it));
+        let all = Vec::from_iter(shown.iter().copied().chain(unseen));
+        let sorts = Sorts::of(&Vec::from_iter(readings), &all);
+        let (seen_sorts, unseen_sorts): (Vec<_>, Vec<_>) =
+            (sorts.first_of_each(&all).into_iter()).partition(|it| shown.contains(it));
+        let common = shown.iter().copied().take(COMMON);
+        let others = unseen_sorts.into_iter().take(UNSEEN_SORTS);
+        let samples = self.judge(common.chain(seen_sorts).chain(others).collect())?;
+        let mut passages = match sorts.spread(&samples) {
+            Some(passages) => passages,
+            None => self.judge(shown.iter().copied().collect())?,
+        };
+        // A value that was never shown may be water, a ladder, or one that the game does not use.
+        let is_plain = |it| matches!(it, Passage::Free | Passage::Solid);
+        passages.retain(|value, &mut it| is_plain(it) || shown.contains(value));
+        log::debug!(
+            "walks stop at {:?}, and falls at {:?}; {} values are known",
+            self.walks,
+            self.falls,
+            passages.len()
+        );
+        // A maze's cells may only say which of their edges are closed, and then most stop one way.
+        let is_lopsided = |&&value: &&u8| {
+            passages[&value] == Passage::Free && self.walks.iter().any(|jury| jury.votes(value) > 1)
+        };
+        let matters = |value: &&u8| passages[value] != Passage::Free;
+        let cells = |value| self.shown.count(value);
+        let lopsided: usize = shown.iter().filter(is_lopsided).map(cells).sum();
+        (shown.iter().filter(matters).map(cells).sum::<usize>() > lopsided).then_some(passages)
+    }
+
+    /// The trials that told values apart.
+    pub fn jurors(&self) -> usize {
+        self.juries().map(Jury::len).sum()
+    }
+
+    fn juries(&self) -> impl Iterator<Item = &Jury<'a>> {
+        self.walks.iter().chain([&self.falls])
+    }
+
+    fn judge(&mut self, values: BTreeSet<u8>) -> Option<BTreeMap<u8, Passage>> {
+        for jury in self.walks.iter_mut().chain([&mut self.falls]) {
+            jury.hear(&values)?;
+        }
+        let passage = |value| (value, self.passage(value));
+        Some(values.into_iter().map(passage).collect())
+    }
+
+    fn passage(&self, value: u8) -> Passage {
+        let (walks, is_floor) = (&self.walks, self.falls.is_stopped_by(value));
+        let count = |verdict: fn(&Jury<'a>, u8) -> usize| -> usize {
+            walks.iter().map(|jury| verdict(jury, value)).sum()
+        };
+        let (stops, others) = (count(Jury::votes), count(Jury::votes_against));
+        let stops_all = stops > 0 && walks.iter().all(|jury| jury.votes(value) > 0);
+        let is_agreed = stops > others || walks.len() > 1 && stops == others;
         // The corner of a cliff may be closed on one side only.
-        let stops_one = walks.iter().any(|jury| jury.votes(byte) == jury.0.len());
-        let is_wall = stops_all && is_agreed || is_floor && (stops_one || !has_walked);
+        let stops_one = walks.iter().any(|jury| jury.is_stopped_by(value));
+        let is_wall = stops_all && is_agreed || is_floor && (stops_one || !self.has_walked);
         match (is_wall, is_floor) {
             (true, _) => Passage::Solid,
             (false, true) => Passage::OneWay,
+            (false, false) if self.kills(value) => Passage::Hazard,
             (false, false) => Passage::Free,
         }
-    };
-    let passages: BTreeMap<_, _> = bytes.iter().map(|byte| (*byte, passage(byte))).collect();
-    // A maze's cells may only say which of their edges are closed, and then most stop one way.
-    let is_lopsided = |byte: &&u8| {
-        passages[byte] == Passage::Free && walks.iter().any(|jury| jury.votes(byte) > 1)
-    };
-    let stops = |byte: &&u8| passages[byte] != Passage::Free;
-    let cells = |byte| shown.count(byte);
-    let lopsided: usize = bytes.iter().filter(is_lopsided).map(cells).sum();
-    (bytes.iter().filter(stops).map(cells).sum::<usize>() > lopsided).then_some(passages)
+    }
+
+    /// A door or a sign also takes the player away, but does not put it back elsewhere in its room.
+    fn kills(&self, value: u8) -> bool {
+        /// A trial shows nothing if it ends where the player comes back.
+        const ASKED: usize = 5;
+        const WITNESSES: usize = 2;
+        let agreed = self
+            .juries()
+            .filter(|jury| 2 * jury.finding(value, Outcome::Taken).count() > jury.len());
+        let asked = agreed.flat_map(|jury| jury.finding(value, Outcome::Taken));
+        let mut witnesses = asked
+            .take(ASKED)
+            .filter(|it| it.trial.ends_in_respawn(value));
+        self.shown.count(&value) > 0 && witnesses.nth(WITNESSES - 1).is_some()
+    }
 }
 
-fn jury<'a>(
-    trials: impl Iterator<Item = &'a Trial<'a>>,
-    size: usize,
-    bytes: &[u8],
-    air: u8,
-) -> Jury {
-    let verdict = |trial: &Trial| {
-        let trial = trial.made_fair(air)?;
-        let different = trial.one_of_each_sort(bytes).into_iter().take(DIFFERENT);
-        let likely: BTreeSet<_> = bytes
-            .iter()
-            .copied()
-            .take(COMMON)
-            .chain(different)
-            .collect();
-        let (likely, others): (Vec<_>, Vec<_>) = bytes.iter().partition(|it| likely.contains(it));
-        let stoppers = trial.stoppers(&likely);
-        log::trace!("{trial}: {stoppers:X?} of {likely:X?}");
-        (!stoppers.is_empty()).then(|| &stoppers | &trial.stoppers(&others))
+/// The best first, but one from each place and moment before any second. The same thing would
+/// spoil them all.
+fn varied<'a>(trials: &'a [Trial<'a>]) -> Vec<&'a Trial<'a>> {
+    let mut trials = Vec::from_iter(trials);
+    trials.sort_by_key(|trial| Reverse(trial.merit));
+    let (mut places, mut moments) = (BTreeSet::new(), BTreeSet::new());
+    let mut repeats = |trial: &Trial| {
+        let is_new = [
+            places.insert((trial.way(), trial.place())),
+            moments.insert((trial.way(), trial.moment())),
+        ];
+        is_new.into_iter().filter(|is_new| !is_new).count()
     };
-    let verdicts = trials.take(CANDIDATES * size).filter_map(verdict);
-    Jury(verdicts.take(size).collect())
+    let mut ranked = Vec::from_iter(trials.into_iter().map(|trial| (repeats(trial), trial)));
+    ranked.sort_by_key(|it| it.0);
+    ranked.into_iter().map(|it| it.1).collect()
+}
+
+fn ranked(shown: &Tally<u8>) -> Vec<u8> {
+    shown.ranking().into_iter().map(|it| it.0).collect()
 }

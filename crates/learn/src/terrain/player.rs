@@ -5,6 +5,7 @@ use bus::{Buttons, HEIGHT, Machine};
 use hitbox::{Point, Rect};
 
 use super::heading::Heading;
+use super::meter::Meter;
 use crate::coordinate::wrapped;
 
 const STEER_FRAMES: usize = 20;
@@ -28,12 +29,12 @@ pub(super) struct Player {
 
 impl Player {
     /// The object that the buttons steer furthest.
-    pub fn find(machine: &Machine) -> Option<Self> {
+    pub fn find(machine: &Machine, meter: &Meter) -> Option<Self> {
         let all: Vec<_> = objects(machine).collect();
         let mut steered = vec![0; all.len()];
         let mut keeps_its_place = vec![true; all.len()];
         for heading in Heading::ALL {
-            let (ends, end_scroll) = after(all.clone(), heading.buttons, machine);
+            let (ends, end_scroll) = after(all.clone(), heading.buttons, machine, meter);
             for (index, (start, end)) in all.iter().zip(ends).enumerate() {
                 steered[index] += heading.progress(end.at - start.at);
                 let moved = end.at - start.at - (end_scroll - scroll(machine));
@@ -63,11 +64,36 @@ impl Player {
         }
     }
 
+    /// Around the opaque pixels of its object and of those that join it, from its position.
+    pub fn figure(self, machine: &Machine) -> Rect {
+        /// Pixels from its object to the furthest of the others.
+        const LARGEST: i32 = 24;
+        let middle = self.at - scroll(machine);
+        let objects = machine.picture().objects().iter();
+        let objects = objects.map(|it| (it, Rect::of_object(it).moved(Point::default() - middle)));
+        let near = Vec::from_iter(objects.filter(|it| it.1.centre().reach() <= LARGEST));
+        let joined = |whole: Rect| {
+            let touching = near.iter().filter(move |it| it.1.overlaps(whole.grown(1)));
+            // Another thing that happens to touch it is seldom in line with it.
+            touching.filter(|it| it.1.centre().x % 8 == 0 || it.1.centre().y % 8 == 0)
+        };
+        let grow = |whole, _| Rect::around(joined(whole).map(|it| it.1)).unwrap_or(whole);
+        let whole = (0..LARGEST / 8).fold(Rect::default(), grow);
+        let rows = joined(whole).flat_map(|(drawn, rect)| {
+            let rows = (rect.y1..).zip(drawn.opaque).filter(|it| it.1 != 0);
+            rows.map(|(y, pixels)| {
+                let [left, right] = [pixels.leading_zeros(), pixels.trailing_zeros()];
+                Rect::new(rect.x1 + left as i32, y, rect.x2 - right as i32, y)
+            })
+        });
+        Rect::around(rows).unwrap_or(whole)
+    }
+
     /// Whether the buttons still move it, as they do not while it dies.
-    pub fn can_be_steered(self, machine: &Machine) -> bool {
+    pub fn can_be_steered(self, machine: &Machine, meter: &Meter) -> bool {
         Heading::ALL.chunks(2).any(|opposites| {
             let progress = |heading: &Heading| {
-                let (ends, _) = after(vec![self], heading.buttons, machine);
+                let (ends, _) = after(vec![self], heading.buttons, machine, meter);
                 heading.progress(ends[0].at - self.at)
             };
             opposites.iter().map(progress).sum::<i32>() >= LEAST_APART
@@ -76,11 +102,16 @@ impl Player {
 }
 
 /// Where they are, and the scroll, when the buttons have been held for a while.
-fn after(mut objects: Vec<Player>, buttons: Buttons, machine: &Machine) -> (Vec<Player>, Point) {
+fn after(
+    mut objects: Vec<Player>,
+    buttons: Buttons,
+    machine: &Machine,
+    meter: &Meter,
+) -> (Vec<Player>, Point) {
     let mut machine = machine.clone();
     machine.set_buttons(buttons);
     for _ in 0..STEER_FRAMES {
-        machine.run_frame(&mut ());
+        meter.run_frame(&mut machine, &mut ());
         objects.iter_mut().for_each(|it| it.follow(&machine));
     }
     (objects, scroll(&machine))

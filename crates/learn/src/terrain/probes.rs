@@ -6,6 +6,7 @@ use bus::{Access, AddressSet, CONTINUE, Flow, Machine, Probe, Stop};
 use foldhash::HashMap;
 use symbols::Place;
 
+use super::meter::Meter;
 use crate::clip::{EVERYWHERE, Step, read_instead, run_until, stop_if};
 use crate::coordinate::Coordinate;
 
@@ -65,8 +66,8 @@ impl Listener {
     }
 
     /// The frame's reads, sorted.
-    pub fn run_frame(&mut self, machine: &mut Machine) -> Vec<Read> {
-        machine.run_frame(self);
+    pub fn run_frame(&mut self, machine: &mut Machine, meter: &Meter) -> Vec<Read> {
+        meter.run_frame(machine, self);
         let mut reads = Vec::new();
         for (load, cells) in self.reads.drain() {
             match cells.len() {
@@ -104,6 +105,7 @@ pub(super) struct Forger<'a> {
     pub watched: AddressSet,
     pub cells: &'a BTreeSet<Place>,
     pub byte: u8,
+    pub meter: &'a Meter,
 }
 
 impl Forger<'_> {
@@ -118,7 +120,7 @@ impl Forger<'_> {
 
     /// Stops just before one of the cells is read, or else at the frame's end.
     pub fn run_to_read(&mut self, machine: &mut Machine) -> bool {
-        machine.run_frame(self) == Stop::Probe
+        self.meter.run_frame(machine, self) == Stop::Probe
     }
 }
 
@@ -158,10 +160,6 @@ impl Scribe {
             bytes: bytes.collect(),
             values: Vec::new(),
         }
-    }
-
-    pub fn run_frame(&mut self, machine: &mut Machine) {
-        machine.run_frame(self);
     }
 }
 

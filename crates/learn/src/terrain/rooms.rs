@@ -3,34 +3,32 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use bus::{Buttons, HEIGHT, Machine, WIDTH};
-use hitbox::Point;
+use bus::{HEIGHT, Machine, WIDTH};
+use hitbox::{Point, Rect};
 use symbols::Place;
 
 use super::grid::Grid;
-use super::heading::Heading;
+use super::keys::keys;
 use super::level::Level;
 use super::lineup::{Lineup, Match, RING, TILE};
+use super::meter::Meter;
+use super::packing::Packing;
 use super::player::scroll;
-use super::probes::{Listener, Read, watching};
 use super::scrolling::Odometer;
 use super::tiles::Tiles;
-use crate::clip::{Clip, Step};
 use crate::coordinate::{AXES, along, point};
 use crate::table::{Table, address, list};
-use crate::tally::Tally;
+use crate::tally::{Tally, grouped};
 use crate::write::notation::place;
 
-const MAX_ROOMS: usize = 8;
+const MAX_ROOMS: usize = 16;
 /// The pictures that must agree on a room.
 const LEAST_PICTURES: usize = 2;
 /// Of those that it would be drawn on, the share that it must suit.
 const LEAST_PERCENT: usize = 75;
 const ODOMETERS: usize = 6;
 /// Pixels. A level that scrolls is taken to go on this far past what was seen of it.
-const BEYOND: i32 = 64;
-/// Enough for the player to set off.
-const FRAMES: usize = 12;
+const BEYOND: i32 = 1024;
 
 /// How a point of the background is turned into one of the level.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +41,7 @@ struct Camera {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Site {
     grid: Grid,
-    /// The cell that starts at `corner`, which is less than a cell from the level's own.
+    /// The byte that starts at `corner`, which is less than a byte's cells from the level's own.
     first: Place,
     corner: [i32; 2],
 }
@@ -58,7 +56,7 @@ pub(super) struct Room {
 }
 
 /// None unless they account for most of the pictures.
-pub(super) fn of(level: &Level, tiles: &Tiles) -> Vec<Room> {
+pub(super) fn of(level: &Level, tiles: &Tiles, meter: &Meter) -> Vec<Room> {
     let Some(camera) = Camera::find(&level.lineups) else {
         return Vec::new();
     };
@@ -71,11 +69,14 @@ pub(super) fn of(level: &Level, tiles: &Tiles) -> Vec<Room> {
         if count < LEAST_PICTURES || rooms.len() == MAX_ROOMS || rooms.iter().any(is_known) {
             continue;
         }
+        if meter.has_run_out() {
+            break;
+        }
         let mut room = Room {
             site,
             camera,
             cells: Default::default(),
-            keys: keys(&machines, &level.loads),
+            keys: keys(&machines, &level.loads, meter),
         };
         let shown = level.lineups.iter().filter(|it| room.is_on(it.machine));
         let (suited, others): (Vec<&Lineup>, Vec<_>) = shown.partition(|it| room.suits(it));
@@ -87,8 +88,9 @@ pub(super) fn of(level: &Level, tiles: &Tiles) -> Vec<Room> {
         if 100 * suited.len() >= LEAST_PERCENT * (suited.len() + others.len()) {
             let machines: Vec<_> = suited.iter().map(|it| it.machine).collect();
             room.cells = AXES.map(|axis| camera.cells(site, &machines, axis));
-            let agrees = |it: Match| tiles.passages.get(&it.tile) == level.passages.get(&it.byte);
-            room.keep_to_one_line(&machines, agrees);
+            let agrees = |it: Match| tiles.passages.get(&it.tile) == level.passages.get(&it.value);
+            room.keep_to_one_line(&suited, agrees);
+            room.leave_out_bar(&suited, agrees);
             pictures += suited.len();
             rooms.push(room);
         }
@@ -120,8 +122,10 @@ impl Camera {
         let all = pairs
             .map(camera(false))
             .chain([[Odometer::None; 2]].map(camera(true)));
-        all.rev()
-            .max_by_key(|camera| camera.sites(lineups).winning_votes())
+        // Only pictures of the seam tell a ring from a map that ends there.
+        let seams = lineups.iter().filter(|it| it.is_ring).count();
+        let votes = |it: &Self| it.sites(lineups).winning_votes() + usize::from(it.is_ring) * seams;
+        all.rev().max_by_key(votes)
     }
 
     fn sites(self, lineups: &[Lineup]) -> Tally<Site> {
@@ -140,10 +144,13 @@ impl Camera {
             }
         });
         let cells = point(|axis| in_level[axis].div_euclid(grid.size));
+        let (first, part) = grid.find(lineup.cell, Point::default() - cells);
+        let before = |axis| part.min(along(grid.rest_of_byte(), axis));
         Site {
             grid,
-            first: lineup.cell.offset(grid.offset(cells).wrapping_neg() as i16),
-            corner: in_level.map(|at| at.rem_euclid(grid.size)),
+            first,
+            corner: AXES
+                .map(|axis| in_level[axis].rem_euclid(grid.size) - before(axis) * grid.size),
         }
     }
 
@@ -194,34 +201,82 @@ impl Room {
             cell: site.first,
             tile,
             is_ring: camera.is_ring,
+            walked: Rect::default(),
         }
     }
 
     /// Whether it explains a picture about as well as that picture's own lineup does.
     fn suits(&self, own: &Lineup) -> bool {
+        const BYTE_CELLS: i32 = 8;
         const NEARLY: f64 = 0.95;
-        self.camera.site(own) == self.site
-            || self.lineup(own.machine).score() >= NEARLY * own.score()
+        /// By so much, art that tells little favours one lineup or another by chance.
+        const CHANCE: f64 = 8.0;
+        let lineup = self.lineup(own.machine);
+        let (read, _) = lineup.grid.find(lineup.cell, lineup.cells_to(own.tile));
+        let bytes = i32::from(read.address) - i32::from(own.cell.address);
+        let apart = lineup
+            .grid
+            .cells(bytes * lineup.grid.packing.cells_in_byte());
+        let is_same_map = read.bank == own.cell.bank && apart.reach() <= BYTE_CELLS;
+        let chance = if is_same_map { CHANCE } else { 0.0 };
+        self.camera.site(own) == self.site || lineup.score() >= NEARLY * own.score() - chance
     }
 
-    /// Past the end of a row or column is the next one's start. The tiles tell where that is.
-    fn keep_to_one_line(&mut self, machines: &[&Machine], agrees: impl Fn(Match) -> bool) {
+    /// The first and last cell along an axis that the player could walk to.
+    fn walked(&self, pictures: &[&Lineup], axis: usize) -> [i32; 2] {
+        let ends = |picture: &&Lineup| {
+            let (lineup, Rect { x1, y1, x2, y2 }) = (self.lineup(picture.machine), picture.walked);
+            [Point::new(x1, y1), Point::new(x2, y2)].map(|it| along(lineup.cells_to(it), axis))
+        };
+        let ends = pictures.iter().flat_map(ends);
+        [ends.clone().min(), ends.max()].map(|it| it.unwrap_or(0))
+    }
+
+    /// Past the end of a row or column is the next one's start. Where the player walked, and then
+    /// the tiles, tell where that is.
+    fn keep_to_one_line(&mut self, pictures: &[&Lineup], agrees: impl Fn(Match) -> bool) {
         let grid = self.site.grid;
         let axis = 1 - grid.long_axis();
-        let length = (grid.strides[1 - axis] / grid.strides[axis]).abs();
-        let mut agreeing = Tally::default();
-        for machine in machines {
-            let lineup = self.lineup(machine);
-            let matches = lineup.placed_matches().filter(|&(_, it)| agrees(it));
-            matches.for_each(|(cells, _)| agreeing.add(along(cells, axis)));
-        }
-        let [first, last] = self.cells[axis];
+        let length = grid.cells_in_line();
+        let lineups = Vec::from_iter(pictures.iter().map(|it| self.lineup(it.machine)));
+        let matches = lineups.iter().flat_map(Lineup::placed_matches);
+        let agreeing = matches.filter(|&(_, it)| agrees(it));
+        let agreeing = Tally::from_iter(agreeing.map(|(cells, _)| along(cells, axis)));
+        let ([first, last], [least, most]) = (self.cells[axis], self.walked(pictures, axis));
         let best = (first..=last + 1 - length).max_by_key(|&start| {
-            let tiles = (start..start + length).map(|cell| agreeing.count(&cell));
-            (tiles.sum::<usize>(), -start.abs())
+            let line = start..start + length;
+            let tiles = line.clone().map(|cell| agreeing.count(&cell));
+            // What stopped the player is in the map too, if there is room for it.
+            let holds = [least - 1, most + 1].iter().all(|it| line.contains(it));
+            let fills_screen = length * grid.size >= [WIDTH, HEIGHT][axis] as i32;
+            (holds || fills_screen, tiles.sum::<usize>(), -start.abs())
         });
         if let Some(start) = best {
             self.cells[axis] = [start, start + length - 1];
+        }
+    }
+
+    /// A status bar in the background lies over whatever follows the map in memory. Its rows have
+    /// values that the level has not, and that their tiles do not show.
+    fn leave_out_bar(&mut self, pictures: &[&Lineup], agrees: impl Fn(Match) -> bool) {
+        const STRANGE_VALUES: usize = 3;
+        const MOST_PERCENT: usize = 90;
+        let ([first, last], [_, bottom]) = (self.cells[1], self.walked(pictures, 1));
+        let lineups = Vec::from_iter(pictures.iter().map(|it| self.lineup(it.machine)));
+        let matches = lineups.iter().flat_map(Lineup::placed_matches);
+        let rows = grouped(matches.map(|(cells, it)| (cells.y, it)));
+        let starts_bar = |&row: &i32| {
+            let above = rows.range(..row).flat_map(|it| it.1);
+            let usual = BTreeSet::from_iter(above.map(|it| it.value));
+            let own = rows.get(&row).map_or(&[][..], Vec::as_slice);
+            let values = BTreeSet::from_iter(own.iter().map(|it| it.value));
+            let agreeing = own.iter().filter(|&&it| agrees(it)).count();
+            values.difference(&usual).count() >= STRANGE_VALUES
+                && 100 * agreeing < MOST_PERCENT * own.len()
+        };
+        let is_still = (last - first - 1) * self.site.grid.size <= HEIGHT as i32;
+        if is_still && let Some(row) = (bottom + 2..=last).find(starts_bar) {
+            self.cells[1][1] = row - 1;
         }
     }
 
@@ -238,77 +293,22 @@ impl Room {
             corner,
         } = self.site;
         let [[left, right], [top, bottom]] = self.cells;
-        let origin = AXES.map(|axis| corner[axis] + grid.size * self.cells[axis][0]);
+        let (at, part) = grid.find(first, Point::new(left, top));
+        // A profile's map starts with the first cell of a byte.
+        let start = point(|axis| self.cells[axis][0] - part.min(along(grid.rest_of_byte(), axis)));
+        let origin = AXES.map(|axis| corner[axis] + grid.size * along(start, axis));
+        let Packing { bits, high_first } = grid.packing;
         Table::new(&format!("[maps.{name}]"))
-            .key(
-                "at",
-                place(&first.offset(grid.offset(Point::new(left, top)) as i16)),
-            )
+            .key("at", place(&at))
             .key("cell", grid.size)
-            .key("columns", right - left + 1)
-            .key("rows", bottom - top + 1)
+            .key_if("bits", (grid.packing != Packing::NONE).then_some(bits))
+            .key_if("high_first", high_first.then_some(true))
+            .key("columns", right - start.x + 1)
+            .key("rows", bottom - start.y + 1)
             .key("step", grid.strides[0])
             .key("stride", grid.strides[1])
             .key("origin", list(origin))
             .key("scroll", list(self.camera.odometers.map(Odometer::amount)))
             .key_if("wrap", self.camera.is_ring.then_some(true))
-    }
-}
-
-/// The variables that are the same all through a room, and that move the game's reads of the map
-/// when they are changed: its number, or its address and bank.
-fn keys(machines: &[&Machine], loads: &BTreeSet<Place>) -> BTreeMap<u16, u8> {
-    let middle = machines[machines.len() / 2];
-    let buttons = Heading::ALL
-        .map(|it| it.buttons)
-        .into_iter()
-        .chain([Buttons::A]);
-    let walks: Vec<_> = buttons.map(|it| Probing::new(middle, it, loads)).collect();
-    let Some(walk) = walks.iter().find(|walk| walk.first_read.is_some()) else {
-        return BTreeMap::new();
-    };
-    let mut start = middle.clone();
-    start.set_buttons(walk.end.buttons());
-    let steps = Clip::record(&start, FRAMES).steps;
-    let variables: BTreeSet<_> = steps.iter().filter_map(Step::variable_read).collect();
-    let is_constant = |&at: &u16| {
-        let mut all = machines
-            .iter()
-            .copied()
-            .chain(walks.iter().map(|it| &it.end));
-        all.all(|machine| machine.peek(at) == middle.peek(at))
-    };
-    let is_key = |&at: &u16| {
-        let mut machine = middle.clone();
-        machine.poke(at, middle.peek(at).wrapping_add(1));
-        let changed = Probing::new(&machine, start.buttons(), loads);
-        let reads = changed.first_read.zip(walk.first_read);
-        // What changes the game's course in some other way also changes when the read is made.
-        reads.is_some_and(|((read, when), (usual, usually))| {
-            read.cell != usual.cell && (read.load, when) == (usual.load, usually)
-        })
-    };
-    let keys = variables.into_iter().filter(is_constant).filter(is_key);
-    keys.map(|at| (at, middle.peek(at))).collect()
-}
-
-/// A few frames with a button held.
-struct Probing {
-    /// The first cell that is read, with the frame.
-    first_read: Option<(Read, usize)>,
-    end: Machine,
-}
-
-impl Probing {
-    fn new(machine: &Machine, buttons: Buttons, loads: &BTreeSet<Place>) -> Self {
-        let (mut end, mut first_read) = (machine.clone(), None);
-        let mut listener = Listener::new(watching(loads));
-        end.set_buttons(buttons);
-        for frame in 0..FRAMES {
-            listener.run_frame(&mut end);
-            let read = listener.first.take().filter(|it| loads.contains(&it.load));
-            first_read = first_read.or(read.zip(Some(frame)));
-        }
-        Self { first_read, end }
     }
 }

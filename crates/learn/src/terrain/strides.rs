@@ -1,12 +1,13 @@
 //! Suspects a map wherever the addresses that are read advance as the player does.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hitbox::Point;
 use symbols::Place;
 
 use super::grid::Grid;
+use super::lineup::TILE;
 use super::outing::{Outing, Walk};
 use super::probes::Read;
 use crate::coordinate::{AXES, along};
@@ -19,6 +20,9 @@ const MAX_NEW: usize = 6;
 /// Bytes. Reads this far outside those of a load may still be of its map.
 const MARGIN: u16 = 48;
 const LEAST_VOTES: i32 = 6;
+const AMPLE_VOTES: i32 = 120;
+/// How many times less the votes count without a size.
+const UNSIZED: i32 = 4;
 /// For each axis.
 const CHOICES: usize = 4;
 
@@ -37,6 +41,14 @@ struct Advance {
 pub(super) struct Suspect {
     pub load: Place,
     pub grids: Vec<Grid>,
+    votes: i32,
+}
+
+impl Suspect {
+    /// Whether its reads follow the player too often for chance.
+    pub fn is_prime(&self) -> bool {
+        self.votes >= AMPLE_VOTES
+    }
 }
 
 /// The likeliest first.
@@ -45,7 +57,6 @@ pub(super) fn suspects(outings: &[Outing]) -> Vec<Suspect> {
     let advances: Vec<_> = walks.flat_map(advances).collect();
     let by_load = grouped(advances.iter().map(|it| (it.read.load, it)));
     let suspect = |(&load, own): (&Place, &Vec<&Advance>)| {
-        // A game may have a load for each direction, so a load's neighbours vote with it.
         let is_neighbour = |other: &&Advance| {
             let cell = other.read.cell;
             own.iter().any(|it| {
@@ -53,40 +64,88 @@ pub(super) fn suspects(outings: &[Outing]) -> Vec<Suspect> {
                     && it.read.cell.address.abs_diff(cell.address) <= MARGIN
             })
         };
-        let own_steps = AXES.map(|axis| steps(own, axis));
         let neighbours: Vec<_> = advances.iter().filter(is_neighbour).collect();
-        let [across, down] = AXES.map(|axis| steps(&neighbours, axis));
-        let size = cell_size(own).or_else(|| cell_size(&neighbours))?;
-        let pairs = across.iter().flat_map(|x| down.iter().map(move |y| [x, y]));
-        let mut grids: Vec<_> = pairs
-            .filter_map(|[&(x, x_votes), &(y, y_votes)]| {
-                let grid = Grid::new(size, [x, y])?;
-                let own_votes = AXES.map(|axis| {
-                    let same = own_steps[axis].iter().find(|it| it.0 == grid.strides[axis]);
-                    same.map_or(0, |it| it.1)
-                });
-                let votes = (x_votes * y_votes)
-                    .isqrt()
-                    .min(own_votes.iter().sum::<i32>() * 2);
-                (votes >= LEAST_VOTES).then_some((
-                    votes + own_votes[0].min(own_votes[1]),
-                    x_votes + y_votes,
-                    grid,
-                ))
-            })
-            .collect();
-        grids.sort_by_key(|&(votes, all_votes, _)| Reverse((votes, all_votes)));
-        let votes = grids.first()?.0;
-        let grids = grids
-            .into_iter()
-            .map(|(.., grid)| grid)
-            .take(CHOICES)
-            .collect();
-        Some((votes, Suspect { load, grids }))
+        let (votes, mut grids) = likely_grids(own, &neighbours)?;
+        grids.splice(..0, usual_grid(outings, load, grids[0]));
+        log::trace!("{load} has {votes} votes for {grids:?}");
+        Some(Suspect { load, grids, votes })
     };
     let mut suspects: Vec<_> = by_load.iter().filter_map(suspect).collect();
-    suspects.sort_by_key(|&(votes, _)| Reverse(votes));
-    suspects.into_iter().map(|(_, suspect)| suspect).collect()
+    suspects.sort_by_key(|it| Reverse(it.votes));
+    suspects
+}
+
+/// A load's grids, with the votes for the first. A game may have a load for each direction, so its
+/// `neighbours` in memory vote too. They come second, as some of them draw the map.
+fn likely_grids(own: &[&Advance], neighbours: &[&Advance]) -> Option<(i32, Vec<Grid>)> {
+    // What moves unevenly shows no size, and then the reads and the picture choose one.
+    let measured = cell_size(own).or_else(|| cell_size(neighbours));
+    let size = measured.unwrap_or(TILE);
+    let [across, down] = AXES.map(|axis| Stride::all(own, neighbours, axis));
+    let pairs = across.iter().flat_map(|x| down.iter().map(move |y| (x, y)));
+    let voted = pairs.filter_map(|(x, y)| {
+        let grid = Some(Grid::new(size, [x.bytes, y.bytes])).filter(|it| it.may_be_plausible())?;
+        let votes = (x.votes * y.votes).isqrt().min(2 * (x.own + y.own));
+        (votes >= LEAST_VOTES).then_some((votes + 2 * x.own.min(y.own), x.votes + y.votes, grid))
+    });
+    let mut grids = Vec::from_iter(voted);
+    grids.sort_by_key(|&(votes, all, grid)| Reverse((grid.is_plausible(), votes, all)));
+    let votes = grids.first()?.0 / if measured.is_some() { 1 } else { UNSIZED };
+    let grids = grids.into_iter().map(|(.., grid)| grid);
+    Some((votes, grids.take(CHOICES).collect()))
+}
+
+/// A grid with a usual width, if that keeps clearly more reads beside the player than the `voted`
+/// one does. An enemy's reads outvote those of a player that seldom changes its row.
+fn usual_grid(outings: &[Outing], load: Place, voted: Grid) -> Option<Grid> {
+    let anchors = Vec::from_iter(outings.iter().map(|it| it.anchors(&[load].into())));
+    let beside = |grid: &Grid| {
+        anchors
+            .iter()
+            .map(|it| grid.cluster(it).len())
+            .sum::<usize>()
+    };
+    let best = voted.with_usual_lines().max_by_key(beside)?;
+    (voted.is_plausible() && 10 * beside(&best) > 11 * beside(&voted)).then_some(best)
+}
+
+/// A change of address for a move forward on one axis.
+struct Stride {
+    bytes: i32,
+    /// The votes of a load and its neighbours, and those of the load alone.
+    votes: i32,
+    own: i32,
+}
+
+impl Stride {
+    fn all(own: &[&Advance], neighbours: &[&Advance], axis: usize) -> Vec<Self> {
+        let mut all = Vec::<Self>::new();
+        for (bytes, votes) in steps(own, axis) {
+            all.push(Self {
+                bytes,
+                votes,
+                own: votes,
+            });
+        }
+        for (bytes, votes) in steps(neighbours, axis) {
+            match all.iter_mut().find(|it| it.bytes == bytes) {
+                Some(known) => known.votes = known.votes.max(votes),
+                None => all.push(Self {
+                    bytes,
+                    votes,
+                    own: 0,
+                }),
+            }
+        }
+        all
+    }
+}
+
+/// The commonest changes in the address that these loads read, for a move along an axis.
+pub(super) fn steps_in(outing: &Outing, loads: &BTreeSet<Place>, axis: usize) -> Vec<i32> {
+    let advances: Vec<_> = outing.walks.iter().flat_map(advances).collect();
+    let own = Vec::from_iter(advances.iter().filter(|it| loads.contains(&it.read.load)));
+    steps(&own, axis).into_iter().map(|it| it.0).collect()
 }
 
 fn advances(walk: &Walk) -> Vec<Advance> {

@@ -13,8 +13,8 @@ use crate::tally::{Tally, tallies};
 pub(super) struct Tiles {
     pub passages: BTreeMap<u8, Passage>,
     pub percent_agreeing: usize,
-    /// Whether the map is one of tile numbers. What disagrees is then beyond its edge.
-    are_the_map: bool,
+    /// Whether a tile's number tells its cell's value. What disagrees is then beyond the map's edge.
+    are_numbered: bool,
 }
 
 impl Tiles {
@@ -22,36 +22,94 @@ impl Tiles {
         let mut pictures: Vec<_> = level.lineups.iter().map(Lineup::matches).collect();
         // Some pictures are of a change of room, or were lined up wrongly.
         let rough = Self::voted(level, &pictures);
-        let is_wrong = |it: &&Match| rough.passages[&it.tile] != level.passages[&it.byte];
+        let is_wrong = |it: &&Match| rough.passages[&it.tile] != level.passages[&it.value];
         pictures.sort_by_cached_key(|matches| matches.iter().filter(is_wrong).count());
         let (good, doubtful) = pictures.split_at(pictures.len() - pictures.len() / 4);
         let mut tiles = Self::voted(level, good);
         for (tile, passage) in Self::voted(level, doubtful).passages {
             tiles.passages.entry(tile).or_insert(passage);
         }
+        if let Some(numbering) = Numbering::of(level, good) {
+            tiles.are_numbered = true;
+            let matches = || pictures.iter().flatten();
+            let shown: BTreeSet<_> = matches().map(|it| it.tile).collect();
+            let fitting: BTreeSet<_> = matches()
+                .filter(|it| numbering.fits(it))
+                .map(|it| it.tile)
+                .collect();
+            // A tile that never fits is drawn in place of another, or is text.
+            for tile in (0..=u8::MAX).filter(|it| fitting.contains(it) || !shown.contains(it)) {
+                let passage = level.passages.get(&numbering.value(tile));
+                tiles
+                    .passages
+                    .extend(passage.map(|&passage| (tile, passage)));
+            }
+        }
         tiles
     }
 
     pub fn are_exact(&self) -> bool {
-        self.percent_agreeing == 100 || self.are_the_map
+        self.percent_agreeing == 100 || self.are_numbered
     }
 
     fn voted(level: &Level, pictures: &[Vec<Match>]) -> Self {
         let matches = pictures.iter().flatten();
-        let votes = tallies(matches.map(|it| (it.tile, level.passages[&it.byte])));
+        let votes = tallies(matches.map(|it| (it.tile, level.passages[&it.value])));
         let sum = |count: fn(&Tally<Passage>) -> usize| votes.values().map(count).sum::<usize>();
         let winners = votes
             .iter()
             .filter_map(|(&tile, votes)| Some((tile, votes.winner()?)));
-        let numbered_alike = pictures.iter().flatten().filter(|it| it.tile == it.byte);
-        let kinds: BTreeSet<_> = numbered_alike
-            .clone()
-            .map(|it| level.passages[&it.byte])
-            .collect();
         Self {
-            are_the_map: kinds.len() > 1 && 4 * numbered_alike.count() >= 3 * sum(Tally::total),
+            are_numbered: false,
             passages: winners.collect(),
             percent_agreeing: 100 * sum(Tally::winning_votes) / sum(Tally::total).max(1),
         }
+    }
+}
+
+/// Each value is shown by a run of tiles, in order. It tells of tiles that the play never showed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Numbering {
+    /// The tiles in a run.
+    each: u8,
+    /// The first tile of the value 0.
+    first: u8,
+}
+
+impl Numbering {
+    /// The one that most of the pictures' tiles keep to, walls and others alike.
+    fn of(level: &Level, pictures: &[Vec<Match>]) -> Option<Self> {
+        /// With fewer, any art may happen to be in order.
+        const LEAST_VALUES: usize = 4;
+        let matches = || pictures.iter().flatten();
+        let numberings = |&Match { tile, value }: &Match| {
+            [(1, 0), (4, 0), (4, 1), (4, 2), (4, 3)].map(|(each, corner)| Self {
+                each,
+                first: tile
+                    .wrapping_sub(value.wrapping_mul(each))
+                    .wrapping_sub(corner),
+            })
+        };
+        let best = matches()
+            .flat_map(numberings)
+            .collect::<Tally<_>>()
+            .winner()?;
+        let fitting = || matches().filter(|it| best.fits(it));
+        let values: BTreeSet<_> = fitting().map(|it| it.value).collect();
+        let kinds: BTreeSet<_> = values.iter().map(|it| level.passages[it]).collect();
+        let is_plain = (best.each, best.first) == (1, 0);
+        let is_shown = kinds.len() > 1 && (is_plain || values.len() >= LEAST_VALUES);
+        // Few pictures keep to it by chance, and many may be lined up wrongly.
+        let keeps =
+            |all: &&Vec<Match>| 4 * all.iter().filter(|it| best.fits(it)).count() >= 3 * all.len();
+        (is_shown && 2 * pictures.iter().filter(keeps).count() >= pictures.len()).then_some(best)
+    }
+
+    fn value(self, tile: u8) -> u8 {
+        tile.wrapping_sub(self.first) / self.each
+    }
+
+    fn fits(self, it: &Match) -> bool {
+        self.value(it.tile) == it.value
     }
 }

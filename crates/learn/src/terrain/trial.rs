@@ -3,15 +3,21 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use bus::Buttons;
+use bus::{Buttons, Machine};
 use hitbox::Point;
-use rayon::prelude::*;
 use symbols::Place;
 
 use super::grid::{Anchor, Grid};
 use super::heading::Heading;
-use super::outing::{Outing, Pace, Start, Walk, held};
-use super::probes::{Forger, path_after_reading, watching};
+use super::meter::Meter;
+use super::outing::{Outing, Pace, Walk, held};
+use super::packing::Packing;
+use super::player::Player;
+use super::probes::{Forger, watching};
+use super::sorts::Reading;
+use super::starts::{Screen, Start};
+use crate::clip::read_instead;
+use crate::coordinate::wrapped;
 
 /// Pixels. Until it has gone so far, the cells that are read may be ones that it is already in.
 const UNDER_WAY: i32 = 2;
@@ -34,17 +40,19 @@ pub(super) enum Question {
 #[derive(Clone)]
 pub(super) struct Trial<'a> {
     pub question: Question,
-    /// How far the player went on past the first changed cell. More makes a surer trial.
-    pub room: i32,
-    start: &'a Start,
+    /// How far the player went on past the first changed cell, less if it swerved. More makes a
+    /// surer trial.
+    pub merit: i32,
+    start: &'a Start<'a>,
     loads: &'a BTreeSet<Place>,
+    pub packing: Packing,
     pub buttons: Buttons,
     /// From when the cells are changed, until it has had time to get through slow ones.
     frames: std::ops::Range<usize>,
     cells: BTreeSet<Place>,
     /// Those of them that a walk may have had for its floor.
     underfoot: BTreeSet<Place>,
-    /// The byte of the first of them, which the player got past.
+    /// The value of the first of them, which the player got past.
     passed: u8,
     heading: Heading,
     /// The progress that shows that it was not stopped.
@@ -53,7 +61,7 @@ pub(super) struct Trial<'a> {
 
 /// The walks of an outing, seen as reads of one map.
 pub(super) struct Course<'a> {
-    pub start: &'a Start,
+    pub start: &'a Start<'a>,
     pub loads: &'a BTreeSet<Place>,
     pub grid: Grid,
     pub anchor: Anchor,
@@ -94,7 +102,7 @@ impl<'a> Course<'a> {
         let is_level = walk.paces.iter().all(|pace| pace.at.y < level + DROP);
         let floor = (is_level && !underfoot.is_empty()).then(|| Trial {
             question: Question::Fall,
-            room: wall.room - AMPLE_ROOM / 4,
+            merit: wall.merit - AMPLE_ROOM / 4,
             frames: wall.frames.start..walk.paces.len(),
             cells: underfoot.clone(),
             heading: Heading::DOWN,
@@ -117,6 +125,7 @@ impl<'a> Course<'a> {
             .map_or(self.anchor.at, |it| it.at);
         let columns = Point::new((at.x - self.anchor.at.x) / self.grid.size, 0);
         let offset = i32::from(cell.address) - i32::from(self.anchor.cell.address);
+        let offset = offset * self.grid.packing.cells_in_byte();
         self.grid.cells(offset - self.grid.offset(columns)).y
     }
 
@@ -136,13 +145,20 @@ impl<'a> Course<'a> {
                 .filter(|it| !known.contains(it))
         };
         let first = (under_way..to).find(|&frame| new_cells(frame).next().is_some())?;
-        let passed = new_cells(first).next()?.peek(&self.start.machine);
+        let passed = new_cells(first).next()?;
+        let passed = self
+            .grid
+            .value(passed, Point::default(), &self.start.machine);
         let room = (progress(to) - progress(first + 1)).min(AMPLE_ROOM);
+        // One that falls as it walks may pass under the cells that were changed.
+        let swerve =
+            (walk.paces[to].at.y - walk.paces[first].at.y).abs() * (1 - heading.axis as i32);
         (room >= LEAST_ROOM).then(|| Trial {
             question,
-            room,
+            merit: room - swerve.min(AMPLE_ROOM / 2),
             start: self.start,
             loads: self.loads,
+            packing: self.grid.packing,
             buttons: walk.buttons,
             frames: under_way..to + (to - from) + 8,
             cells: (first..walk.paces.len()).flat_map(new_cells).collect(),
@@ -175,15 +191,16 @@ impl fmt::Display for Trial<'_> {
 }
 
 /// How a trial ended.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Outcome {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Outcome {
     /// With how far down the player then was.
     Passed(i32),
     Stopped,
-    Killed,
+    /// The buttons no longer move the player.
+    Taken,
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
     /// It, if the player gets through `air` or what it passed before. The floor is kept, if there
     /// turns out to be one.
     pub fn made_fair(&self, air: u8) -> Option<Self> {
@@ -204,61 +221,119 @@ impl Trial<'_> {
         })
     }
 
-    /// Those of `bytes` that stop the player. What kills it does not count.
-    pub fn stoppers(&self, bytes: &[u8]) -> BTreeSet<u8> {
-        let start = self.under_way();
-        let stops = |&byte: &u8| self.run(start.clone(), byte) == Outcome::Stopped;
-        bytes.par_iter().copied().filter(stops).collect()
+    /// The same for trials that one jury could hear.
+    pub fn way(&self) -> (u8, usize, i32) {
+        (self.question as u8, self.heading.axis, self.heading.sign)
     }
 
-    /// The first of `bytes` for each path that the code takes on reading one.
-    pub fn one_of_each_sort(&self, bytes: &[u8]) -> Vec<u8> {
+    pub fn place(&self) -> Option<Place> {
+        self.cells.first().copied()
+    }
+
+    pub fn moment(&self) -> u64 {
+        self.start.machine.frame_number()
+    }
+
+    pub fn meter(&self) -> &Meter {
+        self.start.meter
+    }
+
+    /// The first time that each of a few calls in the code reads one of the cells.
+    pub fn first_reads(&self) -> Vec<Reading> {
+        const CALLS: usize = 3;
         let mut machine = self.under_way().machine;
-        let mut forger = self.forger(0);
-        let is_read = self.frames.clone().any(|frame| {
+        let mut forger = self.forger(self.passed);
+        let (mut callers, mut readings) = (BTreeSet::new(), Vec::new());
+        for frame in self.frames.clone() {
             machine.set_buttons(held(self.buttons, frame));
-            forger.run_to_read(&mut machine)
-        });
-        let mut paths = BTreeSet::new();
-        let is_new = |&byte: &u8| is_read && paths.insert(path_after_reading(&machine, byte));
-        bytes.iter().copied().filter(is_new).collect()
+            let number = machine.frame_number();
+            while readings.len() < CALLS && machine.frame_number() == number {
+                if !forger.run_to_read(&mut machine) {
+                    continue;
+                }
+                if callers.insert(caller(&machine)) {
+                    let (machine, packing) = (machine.clone(), self.packing);
+                    readings.push(Reading { machine, packing });
+                }
+                read_instead(&mut machine, forger.byte);
+            }
+        }
+        readings
     }
 
-    fn forger(&self, byte: u8) -> Forger<'_> {
+    fn forger(&self, value: u8) -> Forger<'_> {
         Forger {
             watched: watching(self.loads),
             cells: &self.cells,
-            byte,
+            byte: self.packing.repeated(value),
+            meter: self.meter(),
         }
     }
 
-    fn under_way(&self) -> Start {
+    /// The moment from which the cells are changed.
+    pub fn under_way(&self) -> Start<'a> {
         let mut start = self.start.clone();
         for frame in 0..self.frames.start {
             start.machine.set_buttons(held(self.buttons, frame));
-            start.machine.run_frame(&mut ());
+            start.meter.run_frame(&mut start.machine, &mut ());
             start.player.follow(&start.machine);
         }
         start
     }
 
-    fn run(&self, start: Start, byte: u8) -> Outcome {
-        let Start {
-            mut machine,
-            mut player,
-        } = start;
-        let mut forger = self.forger(byte);
-        for frame in self.frames.clone() {
-            machine.set_buttons(held(self.buttons, frame));
-            forger.run_frame(&mut machine);
-            player.follow(&machine);
-            if self.heading.progress(player.at) >= self.goal {
-                return Outcome::Passed(player.at.y);
-            }
-        }
-        match player.can_be_steered(&machine) {
-            true => Outcome::Stopped,
-            false => Outcome::Killed,
+    /// From [`under_way`](Self::under_way).
+    pub fn run(&self, mut start: Start, value: u8) -> Outcome {
+        match self.gets_past(&mut start, value) {
+            true => Outcome::Passed(start.player.at.y),
+            false if start.player.can_be_steered(&start.machine, start.meter) => Outcome::Stopped,
+            false => Outcome::Taken,
         }
     }
+
+    fn gets_past(&self, start: &mut Start, value: u8) -> bool {
+        let mut forger = self.forger(value);
+        self.frames.clone().any(|frame| {
+            start.machine.set_buttons(held(self.buttons, frame));
+            forger.run_frame(&mut start.machine);
+            start.player.follow(&start.machine);
+            self.heading.progress(start.player.at) >= self.goal
+        })
+    }
+
+    /// Whether a value that takes the player away gives it back elsewhere on the same screen.
+    pub fn ends_in_respawn(&self, value: u8) -> bool {
+        const WAITS: usize = 8;
+        const WAIT_FRAMES: usize = 45;
+        /// From where it was followed to. Less may be another of its objects.
+        const LEAST_AWAY: i32 = 20;
+        let mut end = self.under_way();
+        let screen = Screen::of(&end.machine);
+        self.gets_past(&mut end, value);
+        end.machine.set_buttons(Buttons::NONE);
+        let found = (0..WAITS).map_while(|_| {
+            for _ in 0..WAIT_FRAMES {
+                end.meter.run_frame(&mut end.machine, &mut ());
+                end.player.follow(&end.machine);
+            }
+            (!end.meter.has_run_out()).then(|| Player::find(&end.machine, end.meter))
+        });
+        // The first may be from just before it is put back.
+        let again = found.flatten().nth(1);
+        again.is_some_and(|again| {
+            let moved = again.at - end.player.at;
+            let away = Point::new(wrapped(moved.x), wrapped(moved.y)).reach();
+            log::debug!("after {value:X} it is back {away} pixels away");
+            away >= LEAST_AWAY && screen.is_like(&Screen::of(&end.machine))
+        })
+    }
+}
+
+/// The next instruction, the depth of the stack, and the word on top, which is often a return address.
+fn caller(machine: &Machine) -> (Place, u16, u16) {
+    let sp = machine.registers().sp;
+    (
+        Place::of_pc(machine),
+        sp,
+        Place::from(sp).peek_word(machine),
+    )
 }

@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use bus::Machine;
 
 use super::heading::Heading;
+use super::meter::Meter;
 use super::probes::Scribe;
 use super::walker::{Walker, step_between};
 
@@ -54,11 +55,12 @@ impl Wall {
     }
 }
 
-pub(super) fn find(moments: &[&Machine], walker: Walker) -> Vec<Wall> {
+pub(super) fn find(moments: &[&Machine], walker: Walker, meter: &Meter) -> Vec<Wall> {
     let pushes = Heading::ALL.map(|heading| Push {
         walker,
         heading,
         lane: None,
+        meter,
     });
     let limits = pushes.map(|push| push.limit(moments));
     log::debug!("{walker:X?} is kept within {limits:?}");
@@ -77,14 +79,15 @@ pub(super) fn find(moments: &[&Machine], walker: Walker) -> Vec<Wall> {
 
 /// An entity being steered one way.
 #[derive(Clone, Copy)]
-struct Push {
+struct Push<'a> {
     walker: Walker,
     heading: Heading,
     /// Where it is held on the other axis, if anywhere.
     lane: Option<i32>,
+    meter: &'a Meter,
 }
 
-impl Push {
+impl Push<'_> {
     /// What bounces is moved on before the frame ends, so being pulled back tells more than
     /// where it comes to rest.
     fn limit(self, moments: &[&Machine]) -> Option<i32> {
@@ -135,7 +138,7 @@ impl Push {
             let mut machine = machine.clone();
             for _ in 0..PULL_FRAMES {
                 self.keep_in_lane(&mut machine);
-                machine.run_frame(&mut ());
+                self.meter.run_frame(&mut machine, &mut ());
             }
             self.walker.along(axis, &machine)
         };
@@ -147,7 +150,7 @@ impl Push {
             let mut scribe = Scribe::new(self.walker.0[axis], &machine);
             for _ in 0..PULL_FRAMES {
                 self.keep_in_lane(&mut machine);
-                scribe.run_frame(&mut machine);
+                self.meter.run_frame(&mut machine, &mut scribe);
             }
             scribe.values
         });
@@ -186,7 +189,7 @@ impl Push {
         let mut machine = self.placed(machine, start)?;
         let moves = (0..FRAMES).map(|_| {
             self.keep_in_lane(&mut machine);
-            machine.run_frame(&mut ());
+            self.meter.run_frame(&mut machine, &mut ());
             sign * step_between(start, self.walker.along(axis, &machine))
         });
         let moves: Vec<_> = moves.skip_while(|&moved| moved == 0).collect();

@@ -1,7 +1,7 @@
 //! The level, in programs of ours that have no engine.
 
 use bus::Buttons;
-use hitbox::{Point, Profile, Tracker, ZoneKind};
+use hitbox::{Point, Profile, Rect, Tracker, ZoneKind};
 use not_run::Trial;
 use serde::Deserialize;
 
@@ -51,6 +51,15 @@ pub fn cases() -> Vec<Trial> {
         program_case("terrain::a_map_of_blocks", "blocks.c", a_map_of_blocks),
         program_case("terrain::rare_walls", "scenery.c", rare_walls),
         program_case("terrain::a_long_level", "journey.c", a_long_level),
+        program_case("terrain::a_map_of_bits", "bits.c", a_map_of_bits),
+        program_case("terrain::kinds_of_tile", "dungeon.c", kinds_of_tile),
+        program_case("terrain::a_brief_room", "cellar.c", a_brief_room),
+        program_case("terrain::an_enemy_reads_too", "chase.c", an_enemy_reads_too),
+        program_case(
+            "terrain::drawn_from_the_map",
+            "meadow.c",
+            drawn_from_the_map,
+        ),
         program_case("terrain::constant_walls", "court.c", constant_walls),
     ]
 }
@@ -92,6 +101,90 @@ fn a_long_level(game: Game) {
         one_way: Vec::new(),
     };
     points.assert_right_after(&game, &profile, &buttons);
+}
+
+fn a_map_of_bits(game: Game) {
+    let points = Points {
+        solid: vec![
+            [7, 70],
+            [24, 16],
+            [39, 31],
+            [44, 52],
+            [120, 88],
+            [135, 103],
+            [152, 70],
+            [80, 136],
+        ],
+        free: vec![
+            [8, 70],
+            [23, 16],
+            [40, 31],
+            [44, 56],
+            [119, 88],
+            [140, 100],
+            [151, 70],
+            [80, 135],
+        ],
+        one_way: Vec::new(),
+    };
+    points.assert_right_after(&game, &game.profile(&mashed()), &mashed()[..60]);
+}
+
+fn kinds_of_tile(game: Game) {
+    let (brick, ladder, sign) = ([84, 20], [140, 68], [132, 20]);
+    let points = Points {
+        solid: vec![[20, 76], [80, 120], brick],
+        free: vec![[80, 119], ladder, sign],
+        one_way: vec![[112, 40], [135, 47]],
+    };
+    let (profile, idle) = (game.profile(&mashed()), [Buttons::NONE; 720]);
+    points.assert_right_after(&game, &profile, &idle);
+    let hazards = game.watch(&profile, &idle[..60], |tracker| {
+        let zones = tracker.findings().zones.iter();
+        Vec::from_iter(
+            zones
+                .filter(|it| it.kind == ZoneKind::Hazard)
+                .map(|it| it.rect),
+        )
+    });
+    assert_eq!(hazards[59], [Rect::new(16, 16, 31, 23)]);
+}
+
+fn a_brief_room(game: Game) {
+    let mut buttons = [Buttons::NONE; 3000];
+    mash(&mut buttons, 0, 1);
+    for frame in [1000, 1050] {
+        buttons[frame] = Buttons::LEFT | Buttons::RIGHT | Buttons::UP | Buttons::DOWN;
+    }
+    let profile = game.profile(&buttons);
+    let bar = (0..20).map(|it| [it % 10 * 16 + 8, it / 10 * 16 + 120]);
+    let (first, second) = ([[40, 40], [56, 88]], [[40, 72], [88, 24]]);
+    for (frames, solid, free) in [(60, first, second), (1040, second, first)] {
+        let points = Points {
+            solid: solid.into_iter().chain([[80, 111]]).collect(),
+            free: free.into_iter().chain(bar.clone()).collect(),
+            one_way: Vec::new(),
+        };
+        points.assert_right_after(&game, &profile, &buttons[..frames]);
+    }
+}
+
+fn an_enemy_reads_too(game: Game) {
+    let points = Points {
+        solid: vec![[80, 95], [80, 112], [7, 100], [152, 100], [23, 40]],
+        free: vec![[80, 96], [80, 111], [8, 100], [151, 100], [24, 40]],
+        one_way: Vec::new(),
+    };
+    points.assert_right_after(&game, &game.profile(&mashed()), &[Buttons::NONE; 60]);
+}
+
+fn drawn_from_the_map(game: Game) {
+    let points = Points {
+        solid: vec![[80, 23], [80, 120]],
+        free: vec![[80, 24], [80, 119], [4, 70], [150, 70]],
+        one_way: Vec::new(),
+    };
+    points.assert_right_after(&game, &game.profile(&mashed()), &[Buttons::NONE; 60]);
 }
 
 fn constant_walls(game: Game) {
