@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bus::Machine;
+use bus::{HEIGHT, Machine, WIDTH};
 use hitbox::Point;
 use symbols::Place;
 
@@ -97,12 +97,14 @@ impl Grid {
     }
 
     /// Those in which the next row or column is about so many bytes on. One of packed cells may
-    /// start in the middle of a byte.
+    /// start in the middle of a byte, and is taken to span the screen.
     pub fn with_lines_of(self, bytes: i32) -> impl Iterator<Item = Self> {
         let cells = self.packing.cells_in_byte();
+        let screen = [HEIGHT, WIDTH][self.long_axis()] as i32;
         let others = (1..cells).flat_map(|by| [by, -by]);
         let changes = [0].into_iter().chain(others);
-        changes.map(move |by| self.with_line(bytes * cells + by))
+        let grids = changes.map(move |by| self.with_line(bytes * cells + by));
+        grids.filter(move |it| cells == 1 || it.cells_in_line() * it.size >= screen)
     }
 
     /// The cells in a row, or in a column if those follow each other.
@@ -172,7 +174,7 @@ impl Grid {
         self.median(&self.cluster(anchors))
     }
 
-    /// The most of an outing's reads that keep one distance from the player.
+    /// The reads that keep one distance from the player, through the most cells of its walks.
     pub fn cluster(self, anchors: &[Anchor]) -> Vec<Anchor> {
         const CANDIDATES: usize = 16;
         let reach = BODY / 2 / self.size + 1;
@@ -186,7 +188,11 @@ impl Grid {
             .step_by(gap)
             .copied()
             .chain(self.median(anchors));
-        middles.map(around).max_by_key(Vec::len).unwrap_or_default()
+        let extent = |cluster: &Vec<Anchor>| {
+            let cells = cluster.iter().map(|it| self.offset(self.cell_at(it.at)));
+            (BTreeSet::from_iter(cells).len(), cluster.len())
+        };
+        middles.map(around).max_by_key(extent).unwrap_or_default()
     }
 
     /// The columns and rows by which a read is further from the player than `typical` is.
@@ -205,7 +211,7 @@ impl Grid {
         /// What strays further is about something else.
         const MOST: i32 = 6;
         let total = outings.iter().filter_map(|anchors| {
-            let typical = self.median(anchors)?;
+            let typical = self.typical(anchors)?;
             let strays = anchors.iter().map(|&it| self.stray(typical, it));
             Some(strays.map(|it| (it.x + it.y).min(MOST)).sum::<i32>())
         });

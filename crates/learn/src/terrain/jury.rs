@@ -116,6 +116,12 @@ impl<'a> Jury<'a> {
         self.jurors.iter_mut().try_for_each(hear)
     }
 
+    pub fn has_heard(&self, value: u8) -> bool {
+        self.jurors
+            .iter()
+            .all(|it| it.outcomes.contains_key(&value))
+    }
+
     pub fn len(&self) -> usize {
         self.jurors.len()
     }

@@ -8,9 +8,9 @@ use symbols::Place;
 
 use super::grid::Grid;
 use super::layouts;
-use super::lineup::Lineup;
+use super::lineup::{Clues, Lineup};
 use super::outing::Outing;
-use super::passage::{Court, Passage};
+use super::passage::{Court, Passage, Passages};
 use super::probes::{all_loads, watching};
 use super::starts::Start;
 use super::strides::{Suspect, suspects};
@@ -27,15 +27,24 @@ const MAX_SUSPECTS: usize = 12;
 const LEAST_JURORS: usize = 2;
 const AMPLE_JURORS: usize = 5;
 
+/// Why a better map should be looked for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Doubt {
+    None,
+    /// The tiles do not show it. It may be a true map, seen through a wrong grid.
+    Unseen,
+    /// Few trials bear it out, or the player often walked in its walls.
+    Unsound,
+}
+
 pub(super) struct Level<'a> {
     /// The instructions that read it.
     pub loads: BTreeSet<Place>,
     /// Where it lay in pictures from all through the play.
     pub lineups: Vec<Lineup<'a>>,
     /// What each of the values in those pictures does, and perhaps others.
-    pub passages: BTreeMap<u8, Passage>,
-    /// Whether a better one should be looked for.
-    is_doubtful: bool,
+    pub passages: Passages,
+    doubt: Doubt,
 }
 
 impl Level<'_> {
@@ -97,7 +106,7 @@ pub(super) fn find<'a, T>(
     let (watched, gap) = (all_loads(&first.machine), starts.len().div_ceil(TO_SEARCH));
     let few = starts.par_iter().skip(gap / 2).step_by(gap);
     let outings: Vec<_> = few.map(|start| Outing::new(start, &watched)).collect();
-    let (mut tried, mut tries, mut doubtful) = (BTreeSet::new(), 0, None);
+    let (mut tried, mut tries, mut doubtful) = (BTreeSet::new(), 0, Vec::new());
     for suspect in suspects(&outings) {
         job.report(tries, MAX_SUSPECTS)?;
         let grid = suspect.grids[0];
@@ -112,9 +121,9 @@ pub(super) fn find<'a, T>(
             suspect.grids
         );
         if let Some(level) = examine(&suspect, &loads, &outings, starts) {
-            match (level.is_doubtful, describe(level)) {
-                (false, Some(description)) => return Ok(Some(description)),
-                (_, description) => doubtful = doubtful.or(description),
+            match (level.doubt, describe(level)) {
+                (Doubt::None, Some(description)) => return Ok(Some(description)),
+                (doubt, description) => doubtful.extend(description.map(|it| (doubt, it))),
             }
         }
         tried.extend(loads.into_iter().map(|load| (load, grid)));
@@ -123,7 +132,7 @@ pub(super) fn find<'a, T>(
             break;
         }
     }
-    Ok(doubtful)
+    Ok(doubtful.into_iter().min_by_key(|it| it.0).map(|it| it.1))
 }
 
 /// The level that `loads` read, if they do. A `few` outings are enough to dismiss a suspect.
@@ -133,19 +142,23 @@ fn examine<'a>(
     few: &[Outing<'a>],
     starts: &'a [Start<'a>],
 ) -> Option<Level<'a>> {
-    let by_picture = layouts::of_level(few, loads, suspect)?;
-    Survey::new(few, loads, by_picture)?.court()?;
+    let passages = &Passages::new();
+    let clues = Clues { loads, passages };
+    let first = layouts::of_level(few, clues, suspect)?;
+    let passages = &Survey::new(few, clues, first)?.court()?.first_verdicts();
+    let clues = Clues { loads, passages };
+    let by_picture = layouts::reconsidered(few, clues, suspect, first);
     let watched = watching(loads);
     let all = starts.par_iter().map(|start| Outing::new(start, &watched));
     let all: Vec<_> = all.collect();
     // Art that is drawn across the corners of cells misleads the choice by picture.
     let by_reads = Some(suspect.grids[0]).filter(|&it| it != by_picture && it.is_plausible());
     let grids = [by_picture].into_iter().chain(by_reads);
-    let mut levels = grids.filter_map(|grid| Survey::new(&all, loads, grid)?.level(&all));
+    let mut levels = grids.filter_map(|grid| Survey::new(&all, clues, grid)?.level(&all));
     let first = levels.next()?;
-    match first.is_doubtful {
-        true => levels.find(|it| !it.is_doubtful).or(Some(first)),
-        false => Some(first),
+    match first.doubt {
+        Doubt::Unsound => [first].into_iter().chain(levels).min_by_key(|it| it.doubt),
+        _ => Some(first),
     }
 }
 
@@ -160,10 +173,11 @@ struct Survey<'a, 'b> {
 }
 
 impl<'a: 'b, 'b> Survey<'a, 'b> {
-    fn new(outings: &[Outing<'a>], loads: &'b BTreeSet<Place>, grid: Grid) -> Option<Self> {
+    fn new(outings: &[Outing<'a>], clues: Clues<'b>, grid: Grid) -> Option<Self> {
+        let loads = clues.loads;
         let lined_up = outings
             .par_iter()
-            .filter_map(|it| Some((it, layouts::line_up(it, loads, grid)?)));
+            .filter_map(|it| Some((it, layouts::line_up(it, clues, grid)?)));
         let (outings, lineups): (Vec<&Outing>, Vec<_>) = lined_up.unzip();
         let trials = outings.iter().zip(&lineups).filter_map(|(outing, lineup)| {
             let course = Course {
@@ -199,12 +213,17 @@ impl<'a: 'b, 'b> Survey<'a, 'b> {
             passages: court.passages()?,
             loads: self.loads.clone(),
             lineups: self.lineups,
-            is_doubtful: true,
+            doubt: Doubt::None,
         };
         level.free_ladders();
+        let tiles = Tiles::of(&level);
         // What is steered may be a tool that reaches into walls, so the tiles have the last word.
-        let is_sound = Tiles::of(&level).are_exact() || !level.buries_player(outings);
-        level.is_doubtful = !(is_well_tried && is_sound);
+        let is_sound = tiles.are_exact() || !level.buries_player(outings);
+        if !(is_well_tried && is_sound) {
+            level.doubt = Doubt::Unsound;
+        } else if !tiles.are_good() {
+            level.doubt = Doubt::Unseen;
+        }
         (is_well_tried || is_sound).then_some(level)
     }
 }

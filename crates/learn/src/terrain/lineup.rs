@@ -7,8 +7,10 @@ use hitbox::{Point, Rect};
 use symbols::Place;
 
 use super::bearing::Bearing;
+use super::footing::Footing;
 use super::grid::Grid;
 use super::outing::Outing;
+use super::passage::Passages;
 use super::player::scroll;
 use crate::coordinate::{AXES, along, point};
 
@@ -27,6 +29,14 @@ pub(super) struct Match {
     pub value: u8,
 }
 
+/// What is known of a map before it is lined up.
+#[derive(Clone, Copy)]
+pub(super) struct Clues<'a> {
+    pub loads: &'a BTreeSet<Place>,
+    /// Of some of its values, or of none.
+    pub passages: &'a Passages,
+}
+
 /// Where a map lies behind one picture.
 #[derive(Clone, Copy)]
 pub(super) struct Lineup<'a> {
@@ -43,7 +53,8 @@ pub(super) struct Lineup<'a> {
 
 impl<'a> Lineup<'a> {
     /// The one in which the tiles tell most about the values, and its score.
-    pub fn scored(outing: &Outing<'a>, loads: &BTreeSet<Place>, grid: Grid) -> Option<(f64, Self)> {
+    pub fn scored(outing: &Outing<'a>, clues: Clues, grid: Grid) -> Option<(f64, Self)> {
+        let Clues { loads, passages } = clues;
         let machine = &outing.start.machine;
         let (background, anchors) = (background(machine), outing.anchors(loads));
         let typical = grid.typical(&anchors)?;
@@ -55,6 +66,7 @@ impl<'a> Lineup<'a> {
             loads,
             typical,
         };
+        let footing = Footing::of(outing);
         let [across, down] = AXES.map(|axis| bearing.tiles(axis));
         let tiles = across.iter().flat_map(|x| down.iter().map(move |y| (x, y)));
         let choices = tiles.flat_map(|tile| [(tile, false), (tile, true)]);
@@ -74,7 +86,12 @@ impl<'a> Lineup<'a> {
                 walked,
             };
             let is_astride = grid.find(typical.cell, lineup.cells_to(Point::default())).1 != 0;
-            let doubt = x.1 + y.1 + PLAIN * f64::from(is_ring) + IN_LINE * f64::from(is_astride);
+            let passage_of = |tile| passages.get(&lineup.value_of(tile)).copied();
+            let doubt = x.1
+                + y.1
+                + footing.doubt(passage_of)
+                + PLAIN * f64::from(is_ring)
+                + IN_LINE * f64::from(is_astride);
             let is_new = !is_ring || may_repeat && (wraps || !lap.contains(tile));
             is_new.then(|| (foretold(&lineup.matches_of(&background)) - doubt, lineup))
         });
@@ -127,7 +144,7 @@ impl<'a> Lineup<'a> {
     }
 }
 
-fn tile_at(at: Point) -> Point {
+pub(super) fn tile_at(at: Point) -> Point {
     point(|axis| along(at, axis).div_euclid(TILE))
 }
 

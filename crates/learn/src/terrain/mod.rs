@@ -1,6 +1,7 @@
 //! The level that entities run into.
 
 mod bearing;
+mod footing;
 mod grid;
 mod heading;
 mod jury;
@@ -26,11 +27,9 @@ mod trial;
 mod walker;
 mod walls;
 
-use std::collections::BTreeMap;
-
 use self::level::Level;
 use self::meter::Meter;
-use self::passage::Passage;
+use self::passage::{Passage, Passages};
 use self::rooms::Room;
 use self::tiles::Tiles;
 use crate::clip::Moments;
@@ -40,9 +39,6 @@ use crate::table::{Table, list};
 use crate::tally::Tally;
 use crate::write::notation;
 use crate::{Cancelled, Effort};
-
-/// Below this, the tiles do not show the map well enough to stand for it.
-const LEAST_PERCENT_AGREEING: usize = 90;
 
 /// Adds the maps and zones that stop the draft's movers.
 pub(crate) fn add_zones(job: &Job, draft: &mut Draft) -> Result<(), Cancelled> {
@@ -94,9 +90,8 @@ impl<'a> Description<'a> {
         } else {
             rooms::of(&level, &tiles, meter)
         };
-        let is_good = tiles.are_exact() || tiles.percent_agreeing >= LEAST_PERCENT_AGREEING;
         let stop = tiles.passages.values().any(|&it| it != Passage::Free);
-        (is_good && stop || !rooms.is_empty()).then_some(Self {
+        (tiles.are_good() && stop || !rooms.is_empty()).then_some(Self {
             level,
             tiles,
             rooms,
@@ -151,7 +146,7 @@ impl<'a> Description<'a> {
 }
 
 /// A zone for each passage but a free one, with the list of the numbers that have it.
-fn zones(passages: &BTreeMap<u8, Passage>) -> impl Iterator<Item = (Table, String)> {
+fn zones(passages: &Passages) -> impl Iterator<Item = (Table, String)> {
     let kinds = [
         (Passage::Solid, "wall", "solid"),
         (Passage::OneWay, "ledge", "one-way"),

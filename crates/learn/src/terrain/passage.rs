@@ -28,6 +28,9 @@ pub(super) enum Passage {
     Solid,
 }
 
+/// By the value of a cell, or the number of a tile.
+pub(super) type Passages = BTreeMap<u8, Passage>;
+
 /// The juries that judge a map's values.
 pub(super) struct Court<'a> {
     falls: Jury<'a>,
@@ -76,7 +79,7 @@ impl<'a> Court<'a> {
 
     /// Of every value on screen, and of as many others as can be told. None if what stops the
     /// player is not whole cells.
-    pub fn passages(mut self) -> Option<BTreeMap<u8, Passage>> {
+    pub fn passages(mut self) -> Option<Passages> {
         let shown = ranked(self.shown);
         let leaders = || self.juries().filter_map(|jury| jury.jurors.first());
         let readings = leaders().flat_map(|juror| juror.trial.first_reads());
@@ -103,12 +106,20 @@ impl<'a> Court<'a> {
         );
         // A maze's cells may only say which of their edges are closed, and then most stop one way.
         let is_lopsided = |&&value: &&u8| {
-            passages[&value] == Passage::Free && self.walks.iter().any(|jury| jury.votes(value) > 1)
+            passages[&value] != Passage::Solid
+                && self.walks.iter().any(|jury| jury.is_stopped_by(value))
         };
         let matters = |value: &&u8| passages[value] != Passage::Free;
         let cells = |value| self.shown.count(value);
         let lopsided: usize = shown.iter().filter(is_lopsided).map(cells).sum();
         (shown.iter().filter(matters).map(cells).sum::<usize>() > lopsided).then_some(passages)
+    }
+
+    /// Of the values that were tried while the jurors were chosen.
+    pub fn first_verdicts(&self) -> Passages {
+        let is_heard = |value: &u8| self.juries().all(|jury| jury.has_heard(*value));
+        let heard = (0..=u8::MAX).filter(is_heard);
+        heard.map(|value| (value, self.obstacle(value))).collect()
     }
 
     /// The trials that told values apart.
@@ -120,7 +131,7 @@ impl<'a> Court<'a> {
         self.walks.iter().chain([&self.falls])
     }
 
-    fn judge(&mut self, values: BTreeSet<u8>) -> Option<BTreeMap<u8, Passage>> {
+    fn judge(&mut self, values: BTreeSet<u8>) -> Option<Passages> {
         for jury in self.walks.iter_mut().chain([&mut self.falls]) {
             jury.hear(&values)?;
         }
@@ -129,6 +140,14 @@ impl<'a> Court<'a> {
     }
 
     fn passage(&self, value: u8) -> Passage {
+        match self.obstacle(value) {
+            Passage::Free if self.kills(value) => Passage::Hazard,
+            passage => passage,
+        }
+    }
+
+    /// The passage of a value that is taken not to kill.
+    fn obstacle(&self, value: u8) -> Passage {
         let (walks, is_floor) = (&self.walks, self.falls.is_stopped_by(value));
         let count = |verdict: fn(&Jury<'a>, u8) -> usize| -> usize {
             walks.iter().map(|jury| verdict(jury, value)).sum()
@@ -142,7 +161,6 @@ impl<'a> Court<'a> {
         match (is_wall, is_floor) {
             (true, _) => Passage::Solid,
             (false, true) => Passage::OneWay,
-            (false, false) if self.kills(value) => Passage::Hazard,
             (false, false) => Passage::Free,
         }
     }
@@ -163,21 +181,19 @@ impl<'a> Court<'a> {
     }
 }
 
-/// The best first, but one from each place and moment before any second. The same thing would
-/// spoil them all.
+/// The best first. A second from one place or moment is worth less, as the same thing would spoil both.
 fn varied<'a>(trials: &'a [Trial<'a>]) -> Vec<&'a Trial<'a>> {
+    const REPEAT: i32 = 7;
     let mut trials = Vec::from_iter(trials);
     trials.sort_by_key(|trial| Reverse(trial.merit));
     let (mut places, mut moments) = (BTreeSet::new(), BTreeSet::new());
-    let mut repeats = |trial: &Trial| {
-        let is_new = [
-            places.insert((trial.way(), trial.place())),
-            moments.insert((trial.way(), trial.moment())),
-        ];
-        is_new.into_iter().filter(|is_new| !is_new).count()
+    let mut worth = |trial: &Trial| {
+        let has_place = !places.insert((trial.way(), trial.place()));
+        let has_moment = !moments.insert((trial.way(), trial.moment()));
+        trial.merit - REPEAT * (i32::from(has_place) + i32::from(has_moment))
     };
-    let mut ranked = Vec::from_iter(trials.into_iter().map(|trial| (repeats(trial), trial)));
-    ranked.sort_by_key(|it| it.0);
+    let mut ranked = Vec::from_iter(trials.into_iter().map(|trial| (worth(trial), trial)));
+    ranked.sort_by_key(|it| Reverse(it.0));
     ranked.into_iter().map(|it| it.1).collect()
 }
 

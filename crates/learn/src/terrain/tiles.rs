@@ -2,16 +2,16 @@
 //!
 //! Tile numbers hold in every room and under any camera, which a map's address may not.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::level::Level;
 use super::lineup::{Lineup, Match};
-use super::passage::Passage;
+use super::passage::{Passage, Passages};
 use crate::tally::{Tally, tallies};
 
 /// What each tile does, and how often the map agreed.
 pub(super) struct Tiles {
-    pub passages: BTreeMap<u8, Passage>,
+    pub passages: Passages,
     pub percent_agreeing: usize,
     /// Whether a tile's number tells its cell's value. What disagrees is then beyond the map's edge.
     are_numbered: bool,
@@ -50,6 +50,12 @@ impl Tiles {
 
     pub fn are_exact(&self) -> bool {
         self.percent_agreeing == 100 || self.are_numbered
+    }
+
+    /// Whether they show the map well enough to stand for it.
+    pub fn are_good(&self) -> bool {
+        const LEAST_PERCENT: usize = 90;
+        self.are_exact() || self.percent_agreeing >= LEAST_PERCENT
     }
 
     fn voted(level: &Level, pictures: &[Vec<Match>]) -> Self {

@@ -17,7 +17,7 @@ use super::probes::{Forger, watching};
 use super::sorts::Reading;
 use super::starts::{Screen, Start};
 use crate::clip::read_instead;
-use crate::coordinate::wrapped;
+use crate::coordinate::{along, wrapped};
 
 /// Pixels. Until it has gone so far, the cells that are read may be ones that it is already in.
 const UNDER_WAY: i32 = 2;
@@ -150,9 +150,8 @@ impl<'a> Course<'a> {
             .grid
             .value(passed, Point::default(), &self.start.machine);
         let room = (progress(to) - progress(first + 1)).min(AMPLE_ROOM);
-        // One that falls as it walks may pass under the cells that were changed.
-        let swerve =
-            (walk.paces[to].at.y - walk.paces[first].at.y).abs() * (1 - heading.axis as i32);
+        // One that walks as it falls may go round the cells that were changed.
+        let swerve = along(walk.paces[to].at - walk.paces[first].at, 1 - heading.axis).abs();
         (room >= LEAST_ROOM).then(|| Trial {
             question,
             merit: room - swerve.min(AMPLE_ROOM / 2),

@@ -52,6 +52,7 @@ pub fn cases() -> Vec<Trial> {
         program_case("terrain::rare_walls", "scenery.c", rare_walls),
         program_case("terrain::a_long_level", "journey.c", a_long_level),
         program_case("terrain::a_map_of_bits", "bits.c", a_map_of_bits),
+        program_case("terrain::unseen_walls", "attic.c", unseen_walls),
         program_case("terrain::kinds_of_tile", "dungeon.c", kinds_of_tile),
         program_case("terrain::a_brief_room", "cellar.c", a_brief_room),
         program_case("terrain::an_enemy_reads_too", "chase.c", an_enemy_reads_too),
@@ -128,6 +129,15 @@ fn a_map_of_bits(game: Game) {
         one_way: Vec::new(),
     };
     points.assert_right_after(&game, &game.profile(&mashed()), &mashed()[..60]);
+}
+
+fn unseen_walls(game: Game) {
+    let points = Points {
+        solid: vec![[47, 44], [104, 84], [76, 39], [76, 88]],
+        free: vec![[48, 40], [103, 40], [48, 87], [103, 87]],
+        one_way: Vec::new(),
+    };
+    points.assert_right_after(&game, &game.profile(&mashed()), &[Buttons::NONE; 60]);
 }
 
 fn kinds_of_tile(game: Game) {
