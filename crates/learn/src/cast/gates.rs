@@ -20,6 +20,9 @@ struct Gate<'a> {
     example: &'a Encounter,
 }
 
+/// Whether a branch was taken on the way to a test, and the other body of that test.
+type Way = (bool, Body);
+
 /// An encounter for each time that a gate of one of `met` was shut.
 pub(super) fn shut(decisions: &Decisions, met: &[Encounter]) -> Vec<Encounter> {
     let gates = gates(decisions, met);
@@ -68,7 +71,7 @@ fn gates<'a>(decisions: &Decisions, met: &'a [Encounter]) -> BTreeMap<u32, Gate<
             Some((branch.site, ((branch.is_taken, partner), encounter)))
         })
     });
-    let gate = |(site, passages): (u32, Vec<((bool, Body), &'a Encounter)>)| {
+    let gate = |(site, passages): (u32, Vec<(Way, &'a Encounter)>)| {
         let ways = Tally::from_iter(passages.iter().map(|it| it.0));
         let (opens_if_taken, partner) = ways.winner_with(MIN_PERCENT)?;
         let gate = Gate {
