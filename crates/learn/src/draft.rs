@@ -70,6 +70,14 @@ pub(crate) struct Mover {
 }
 
 impl Draft {
+    /// Its own camera stays, since its entities were fitted to it.
+    pub fn with_level(mut self, level: Self) -> Self {
+        self.camera = self.camera.or(level.camera);
+        self.tables.extend(level.tables);
+        self.findings.extend(level.findings);
+        self
+    }
+
     pub fn note(&mut self, certainty: Certainty, text: impl Into<String>) {
         let text = text.into();
         self.findings.push(Finding { certainty, text });

@@ -38,6 +38,7 @@ pub use job::{Cancelled, Effort, Progress};
 pub use play::Play;
 pub use verify::{Difference, Verification, verify};
 
+use engine::Description;
 use hitbox::Symbols;
 use job::Job;
 use study::Study;
@@ -53,9 +54,11 @@ pub fn learn(
     progress: &dyn Progress,
 ) -> Result<Learned, Cancelled> {
     let job = Job::new(play, symbols, effort, progress);
+    let measure = || Study::new(&job.part(0.1..0.7))?.draft(&job.part(0.7..0.8));
     let mut draft = match engine::describe(&job.part(0.0..0.1))? {
-        Some(draft) => draft,
-        None => Study::new(&job.part(0.1..0.7))?.draft(&job.part(0.7..0.8))?,
+        Description::Whole(draft) => draft,
+        Description::Level(level) => measure()?.with_level(level),
+        Description::Nothing => measure()?,
     };
     explain::draft(&draft);
     terrain::add_zones(&job.part(0.8..1.0), &mut draft)?;

@@ -8,6 +8,7 @@ use hitbox::{Entity, Profile, Reach, Rect, Symbols, Tracker};
 use serde::Serialize;
 
 use crate::budget::Budget;
+use crate::engine::Description;
 use crate::job::Job;
 use crate::region::{Region, describe};
 use crate::rehearsal::{Comparison, compare, compare_moves, rehearse, slots_of};
@@ -63,7 +64,9 @@ pub fn verify(
 ) -> Result<Vec<Verification>, Cancelled> {
     let job = Job::new(play, symbols, effort, progress);
     let described = engine::describe(&job.part(0.0..0.1))?;
-    if let Some(Ok(truth)) = described.and_then(|draft| draft.profile("engine")) {
+    if let Description::Whole(draft) = described
+        && let Some(Ok(truth)) = draft.profile("engine")
+    {
         return judge_each(&job.part(0.1..1.0), profiles, |job, profile| {
             against_engine(job, &truth, profile)
         });

@@ -39,20 +39,27 @@ const MAX_LAUNCHES: usize = 10;
 /// A projectile may be tested only in every fourth tick.
 const LAUNCH_FRAMES: usize = 5;
 
-/// The entities and pairs of a known engine. With None, the game is measured like any other.
-pub(crate) fn describe(job: &Job) -> Result<Option<Draft>, Cancelled> {
+/// What is known of a game from its engine.
+pub(crate) enum Description {
+    Whole(Draft),
+    /// The game tests its sprites in a way of its own, and they are measured like any other's.
+    Level(Draft),
+    Nothing,
+}
+
+pub(crate) fn describe(job: &Job) -> Result<Description, Cancelled> {
     let mut moments = Moments::of(&job.part(0.0..0.1))?;
     let mut search = drawing::Search::new(moments.oam_pages.clone());
     moments.each_clip(&job.part(0.1..0.15), FIRST_LOOK, |clip| {
         search.look_at(clip)
     })?;
     let Some(glimpse) = search.drawing() else {
-        return Ok(None);
+        return Ok(Description::Nothing);
     };
     // An engine has a table of pointers, or else GB Studio's fractions.
     let array = array_of(&glimpse, &moments);
     if array.is_none() && glimpse.view.fraction_bits == 0 {
-        return Ok(None);
+        return Ok(Description::Nothing);
     }
 
     let stage = |machine| Stage::set(&Clip::record(machine, staging::FRAMES), &glimpse, array);
@@ -78,20 +85,28 @@ pub(crate) fn describe(job: &Job) -> Result<Option<Draft>, Cancelled> {
     let mut survey = Survey::of(&job.part(0.4..0.85), &drawing, &moments, &stages)?;
     launches.iter().for_each(|clip| survey.look_for_rules(clip));
     let Some(round_end) = survey.rounds.end() else {
-        return Ok(None);
+        return Ok(Description::Nothing);
     };
     let as_zgb = array.map(|array| zgb::describe(&job.part(0.85..1.0), &survey, array));
     let draft = as_zgb
         .transpose()?
         .flatten()
         .or_else(|| studio::describe(&survey, array));
-    Ok(draft.map(|mut draft| {
-        draft.camera = Some(text::camera(&drawing, round_end));
-        draft
-            .tables
-            .insert(0, text::drawing(&drawing, round_end).into());
-        draft
-    }))
+    let camera = Some(text::camera(&drawing, round_end));
+    if let Some(mut draft) = draft {
+        let watching = text::drawing(&drawing, round_end);
+        draft.tables.insert(0, watching.into());
+        return Ok(Description::Whole(Draft { camera, ..draft }));
+    }
+    let mut level = Draft {
+        camera,
+        ..Draft::default()
+    };
+    zgb::add_level(&mut level, &survey);
+    Ok(match level.tables.is_empty() {
+        true => Description::Nothing,
+        false => Description::Level(level),
+    })
 }
 
 fn array_of(drawing: &Drawing, moments: &Moments) -> Option<Array> {

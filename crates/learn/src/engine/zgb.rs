@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::array::Array;
 use super::kinds::{ANY_KIND, Pairs, Partners};
-use super::map::Map;
 use super::rule::Rule;
 use super::survey::Survey;
 use super::text;
@@ -81,10 +80,7 @@ pub(super) fn describe(
             add_own_pairs(&mut draft, rule, pairs, &classes);
         }
     }
-    // A game that judges the tiles with code of its own has them tried like any other's.
-    if let Some(map) = survey.map.maps().find(|map| !map.tables.is_empty()) {
-        add_level(&mut draft, &map);
-    }
+    add_level(&mut draft, survey);
     Ok(Some(draft))
 }
 
@@ -215,7 +211,11 @@ fn add_own_pairs(draft: &mut Draft, rule: &Rule, pairs: &Pairs, classes: &[Vec<u
 
 /// The first table marks solid tiles, and a second those that stop a fall. CrossZGB has one, with
 /// a bit for each.
-fn add_level(draft: &mut Draft, map: &Map) {
+pub(super) fn add_level(draft: &mut Draft, survey: &Survey) {
+    // A game that judges the tiles with code of its own has them tried like any other's.
+    let Some(map) = &survey.map.maps().find(|map| !map.tables.is_empty()) else {
+        return;
+    };
     draft.note(
         Certainty::Measured,
         "the level is the engine's map, with a table of solid tiles",

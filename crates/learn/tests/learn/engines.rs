@@ -16,6 +16,7 @@ const JUDGED_FRAME: usize = 620;
 pub fn cases() -> Vec<Trial> {
     vec![
         program_case("engines::typed_sprites", "typed.c", typed_sprites),
+        program_case("engines::a_level_alone", "peaceful.c", a_level_alone),
         program_case("engines::linked_actors", "linked.c", linked_actors),
         program_case("engines::indexed_actors", "indexed.c", indexed_actors),
         program_case("engines::fine_bounds", "fine.c", fine_bounds),
@@ -97,6 +98,19 @@ fn typed_sprites(game: Game) {
         };
         points.assert_right(tracker);
     });
+}
+
+fn a_level_alone(game: Game) {
+    let idle = [Buttons::NONE; LEARNED_FRAMES];
+    let profile = game.profile(&idle);
+    assert!(profile.text().contains("the engine's map"));
+    let points = Points {
+        solid: vec![[86, 44], [93, 59]],
+        free: vec![[85, 44], [94, 59]],
+        one_way: vec![],
+    };
+    let wrong = game.watch(&profile, &idle[..30], |tracker| points.wrong(tracker));
+    assert_eq!(wrong[29], []);
 }
 
 fn linked_actors(game: Game) {

@@ -5,6 +5,10 @@
 #include "game.h"
 #include "pad.h"
 
+#ifndef TESTS_SPRITES
+#define TESTS_SPRITES true
+#endif
+
 enum { HERO, SLIME, CLOUD, COIN, WISP, MIST, BAT };
 
 typedef struct {
@@ -34,6 +38,7 @@ bool overlaps(Sprite *a, Sprite *b) {
 static void update_hero(void) {
     uint16_t x = current->x + (pad & RIGHT ? 1 : 0) - (pad & LEFT ? 1 : 0);
     if (!is_solid[level[times(current->y >> 3, columns) + (x >> 3)]]) current->x = x;
+    if (!TESTS_SPRITES) return;
     for (uint8_t i = 0; i != live[0]; i++) {
         Sprite *other = pointers[live[i + 1]];
         if (other->type == SLIME && overlaps(current, other)) score++;
@@ -50,7 +55,7 @@ static void update_slime(void) {
 }
 
 static void update_coin(void) {
-    if (IS_NEAR(current, pool, 9, 5)) score++;
+    if (TESTS_SPRITES && IS_NEAR(current, pool, 9, 5)) score++;
 }
 
 static void rest(void) {}
