@@ -143,6 +143,11 @@ impl<'a> Jury<'a> {
             .filter(move |it| it.found(value, outcome))
     }
 
+    pub fn was_passed(&self, value: u8) -> bool {
+        let mut outcomes = self.jurors.iter().filter_map(|it| it.outcomes.get(&value));
+        outcomes.any(|it| matches!(it, Outcome::Passed(_)))
+    }
+
     pub fn is_stopped_by(&self, value: u8) -> bool {
         self.votes(value) > self.votes_against(value)
     }

@@ -6,6 +6,7 @@ use hitbox::Point;
 use rayon::prelude::*;
 use symbols::Place;
 
+use super::doors::{Controls, Doors};
 use super::grid::Grid;
 use super::layouts;
 use super::lineup::{Clues, Lineup};
@@ -44,6 +45,7 @@ pub(super) struct Level<'a> {
     pub lineups: Vec<Lineup<'a>>,
     /// What each of the values in those pictures does, and perhaps others.
     pub passages: Passages,
+    pub doors: Doors,
     doubt: Doubt,
 }
 
@@ -69,6 +71,15 @@ impl Level<'_> {
             if is_upright && self.passages[&value] == Passage::OneWay {
                 self.passages.insert(value, Passage::Free);
             }
+        }
+    }
+
+    /// Unless the tiles belie them, as they do spikes that the player passes while it blinks.
+    fn add_doors(&mut self, doors: Doors) {
+        let without = Tiles::of(self).percent_agreeing;
+        self.doors = doors;
+        if Tiles::of(self).percent_agreeing < without {
+            self.doors = Doors::default();
         }
     }
 
@@ -207,15 +218,30 @@ impl<'a: 'b, 'b> Survey<'a, 'b> {
     }
 
     fn level(self, outings: &[Outing]) -> Option<Level<'a>> {
-        let court = self.court().filter(|it| it.jurors() >= LEAST_JURORS)?;
+        let mut court = self.court().filter(|it| it.jurors() >= LEAST_JURORS)?;
         let is_well_tried = court.jurors() >= AMPLE_JURORS;
+        let passages = court.passages()?;
+        let doors = court.surest_wall().map(|wall| {
+            let controls = Controls {
+                wall,
+                air: self.air,
+            };
+            Doors::find(
+                &self.trials,
+                &court.possible_doors(&passages),
+                controls,
+                &passages,
+            )
+        });
         let mut level = Level {
-            passages: court.passages()?,
+            passages,
+            doors: Doors::default(),
             loads: self.loads.clone(),
             lineups: self.lineups,
             doubt: Doubt::None,
         };
         level.free_ladders();
+        level.add_doors(doors.unwrap_or_default());
         let tiles = Tiles::of(&level);
         // What is steered may be a tool that reaches into walls, so the tiles have the last word.
         let is_sound = tiles.are_exact() || !level.buries_player(outings);

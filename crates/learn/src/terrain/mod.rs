@@ -1,6 +1,7 @@
 //! The level that entities run into.
 
 mod bearing;
+mod doors;
 mod footing;
 mod grid;
 mod heading;

@@ -79,7 +79,7 @@ impl<'a> Court<'a> {
 
     /// Of every value on screen, and of as many others as can be told. None if what stops the
     /// player is not whole cells.
-    pub fn passages(mut self) -> Option<Passages> {
+    pub fn passages(&mut self) -> Option<Passages> {
         let shown = ranked(self.shown);
         let leaders = || self.juries().filter_map(|jury| jury.jurors.first());
         let readings = leaders().flat_map(|juror| juror.trial.first_reads());
@@ -120,6 +120,29 @@ impl<'a> Court<'a> {
         let is_heard = |value: &u8| self.juries().all(|jury| jury.has_heard(*value));
         let heard = (0..=u8::MAX).filter(is_heard);
         heard.map(|value| (value, self.obstacle(value))).collect()
+    }
+
+    /// The values on screen that stopped one walk and let another by, and then the commonest.
+    pub fn possible_doors(&self, passages: &Passages) -> BTreeSet<u8> {
+        const MOST: usize = 5;
+        let is_disputed = |value: u8| {
+            let mut juries = self.walks.iter();
+            juries.clone().any(|it| it.votes(value) > 0) && juries.any(|it| it.was_passed(value))
+        };
+        let mut values = ranked(self.shown);
+        values.retain(|value| matches!(passages[value], Passage::Free | Passage::Solid));
+        values.sort_by_key(|&value| !is_disputed(value));
+        values.into_iter().take(MOST).collect()
+    }
+
+    /// The commonest value on screen that stopped every walk.
+    pub fn surest_wall(&self) -> Option<u8> {
+        let stops_all = |&value: &u8| {
+            self.walks
+                .iter()
+                .all(|it| it.is_stopped_by(value) && !it.was_passed(value))
+        };
+        ranked(self.shown).into_iter().find(stops_all)
     }
 
     /// The trials that told values apart.
@@ -185,7 +208,8 @@ impl<'a> Court<'a> {
 fn varied<'a>(trials: &'a [Trial<'a>]) -> Vec<&'a Trial<'a>> {
     const REPEAT: i32 = 7;
     let mut trials = Vec::from_iter(trials);
-    trials.sort_by_key(|trial| Reverse(trial.merit));
+    // Equals come from all through the play, and not in its order.
+    trials.sort_by_key(|trial| (Reverse(trial.merit), trial.moment().reverse_bits()));
     let (mut places, mut moments) = (BTreeSet::new(), BTreeSet::new());
     let mut worth = |trial: &Trial| {
         let has_place = !places.insert((trial.way(), trial.place()));

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use super::level::Level;
-use super::lineup::{Lineup, Match};
+use super::lineup::Match;
 use super::passage::{Passage, Passages};
 use crate::tally::{Tally, tallies};
 
@@ -19,7 +19,7 @@ pub(super) struct Tiles {
 
 impl Tiles {
     pub fn of(level: &Level) -> Self {
-        let mut pictures: Vec<_> = level.lineups.iter().map(Lineup::matches).collect();
+        let mut pictures = Vec::from_iter(level.lineups.iter().map(|it| level.doors.matches(it)));
         // Some pictures are of a change of room, or were lined up wrongly.
         let rough = Self::voted(level, &pictures);
         let is_wrong = |it: &&Match| rough.passages[&it.tile] != level.passages[&it.value];

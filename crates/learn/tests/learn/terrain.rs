@@ -54,6 +54,7 @@ pub fn cases() -> Vec<Trial> {
         program_case("terrain::a_map_of_bits", "bits.c", a_map_of_bits),
         program_case("terrain::unseen_walls", "attic.c", unseen_walls),
         program_case("terrain::kinds_of_tile", "dungeon.c", kinds_of_tile),
+        program_case("terrain::a_door", "gate.c", a_door),
         program_case("terrain::a_brief_room", "cellar.c", a_brief_room),
         program_case("terrain::an_enemy_reads_too", "chase.c", an_enemy_reads_too),
         program_case(
@@ -158,6 +159,22 @@ fn kinds_of_tile(game: Game) {
         )
     });
     assert_eq!(hazards[59], [Rect::new(16, 16, 31, 23)]);
+}
+
+fn a_door(game: Game) {
+    let (profile, idle) = (game.profile(&mashed()), [Buttons::NONE; 400]);
+    let (gate, wall, floor) = ([36, 20], [44, 20], [36, 28]);
+    let shut = (60, vec![wall, gate], vec![floor]);
+    let open = (400, vec![wall], vec![floor, gate]);
+    for (frames, solid, free) in [shut, open] {
+        let one_way = Vec::new();
+        let points = Points {
+            solid,
+            free,
+            one_way,
+        };
+        points.assert_right_after(&game, &profile, &idle[..frames]);
+    }
 }
 
 fn a_brief_room(game: Game) {
