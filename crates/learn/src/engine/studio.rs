@@ -93,6 +93,8 @@ pub(super) fn describe(survey: &Survey, array: Option<Array>) -> Option<Draft> {
     let actor_shape = &main.geometry.shapes[1];
     // Version 2 has whole pixels and one size for all. Later ones have fractions, and bounds.
     let version = match (bits, actor_shape.is_constant(), actor_shape.is_sized()) {
+        // A ZGB sprite keeps other fields before its position, and may have a range of sight.
+        (0, true, _) if array.is_some_and(|it| it.fields().start != 0) => return None,
         (0, true, _) => "2: every actor has the same box",
         (1.., _, true) => "3 or 4: every actor's box is in RAM",
         _ => return None,
