@@ -50,6 +50,10 @@ pub(super) struct Level<'a> {
 }
 
 impl Level<'_> {
+    pub fn is_sound(&self) -> bool {
+        self.doubt != Doubt::Unsound
+    }
+
     /// A ladder stops a fall as a ledge does, but it stands in columns and is no surface.
     fn free_ladders(&mut self) {
         let mut neighbours = Vec::new();

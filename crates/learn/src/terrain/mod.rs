@@ -130,7 +130,12 @@ impl<'a> Description<'a> {
         let size = sizes.winner().unwrap_or_default();
         let map = format!("the level is a map of {size}x{size} cells");
         let percent = self.tiles.percent_agreeing;
-        if !self.rooms.is_empty() {
+        if !self.level.is_sound() {
+            (
+                Certainty::Estimated,
+                format!("{map}, though the play hardly bears it out"),
+            )
+        } else if !self.rooms.is_empty() {
             (
                 Certainty::Measured,
                 format!("{map}, in the rooms that were played"),

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use hitbox::Point;
 use symbols::Place;
@@ -25,6 +26,10 @@ const AMPLE_VOTES: i32 = 120;
 const UNSIZED: i32 = 4;
 /// For each axis.
 const CHOICES: usize = 4;
+
+/// A game may read the background itself, whose layout is the hardware's.
+const TILE_MAPS: Range<u16> = 0x9800..0xA000;
+const TILES_IN_A_ROW: i32 = 32;
 
 /// A load reached a cell for the first time.
 struct Advance {
@@ -67,6 +72,12 @@ pub(super) fn suspects(outings: &[Outing]) -> Vec<Suspect> {
         let neighbours: Vec<_> = advances.iter().filter(is_neighbour).collect();
         let (votes, mut grids) = likely_grids(own, &neighbours)?;
         grids.splice(..0, usual_grid(outings, load, grids[0]));
+        if own
+            .iter()
+            .all(|it| TILE_MAPS.contains(&it.read.cell.address))
+        {
+            grids = vec![Grid::new(TILE, [1, TILES_IN_A_ROW])];
+        }
         log::trace!("{load} has {votes} votes for {grids:?}");
         Some(Suspect { load, grids, votes })
     };

@@ -21,18 +21,28 @@ pub struct Points {
 
 impl Points {
     pub fn assert_right(&self, tracker: &Tracker) {
+        assert_eq!(self.wrong(tracker), []);
+    }
+
+    /// Each point that is not what it should be, with what it is. A hazard stops nothing.
+    pub fn wrong(&self, tracker: &Tracker) -> Vec<(Point, Option<ZoneKind>)> {
         let expected = [
             (&self.solid, Some(ZoneKind::Solid)),
             (&self.one_way, Some(ZoneKind::OneWay)),
             (&self.free, None),
         ];
-        for (points, kind) in expected {
-            for &[x, y] in points {
-                let mut zones = tracker.findings().zones.iter();
-                let zone = zones.find(|zone| zone.rect.contains(Point::new(x, y)));
-                assert_eq!(zone.map(|zone| zone.kind), kind, "at ({x}, {y})");
-            }
-        }
+        let kind_at = |point| {
+            let zones = tracker.findings().zones.iter();
+            let mut kinds = zones.filter(|it| it.rect.contains(point)).map(|it| it.kind);
+            kinds.find(|kind| matches!(kind, ZoneKind::Solid | ZoneKind::OneWay))
+        };
+        let wrong = expected.into_iter().flat_map(|(points, kind)| {
+            let found = points
+                .iter()
+                .map(|&[x, y]| (Point::new(x, y), kind_at(Point::new(x, y))));
+            found.filter(move |it| it.1 != kind)
+        });
+        wrong.collect()
     }
 
     fn assert_right_after(&self, game: &Game, profile: &Profile, buttons: &[Buttons]) {
@@ -61,6 +71,11 @@ pub fn cases() -> Vec<Trial> {
             "terrain::drawn_from_the_map",
             "meadow.c",
             drawn_from_the_map,
+        ),
+        program_case(
+            "terrain::the_background_is_the_map",
+            "readback.c",
+            the_background_is_the_map,
         ),
         program_case("terrain::constant_walls", "court.c", constant_walls),
     ]
@@ -130,6 +145,15 @@ fn a_map_of_bits(game: Game) {
         one_way: Vec::new(),
     };
     points.assert_right_after(&game, &game.profile(&mashed()), &mashed()[..60]);
+}
+
+fn the_background_is_the_map(game: Game) {
+    let points = Points {
+        solid: vec![[23, 70], [136, 70], [80, 23], [80, 120], [60, 52]],
+        free: vec![[24, 70], [135, 70], [80, 24], [80, 119], [64, 52]],
+        one_way: Vec::new(),
+    };
+    points.assert_right_after(&game, &game.profile(&mashed()), &[Buttons::NONE; 60]);
 }
 
 fn unseen_walls(game: Game) {

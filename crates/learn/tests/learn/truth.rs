@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hitbox::{Point, Profile, Rect, Tracker, ZoneKind};
+use hitbox::{Profile, Rect, Tracker};
 use serde::Deserialize;
 
 use crate::support::{Game, Offsets, offsets, region, script};
@@ -71,28 +71,5 @@ impl Pair {
         tracker
             .profile()
             .and(region(tracker, [self.a_slot, self.b_slot]))
-    }
-}
-
-impl Points {
-    /// Each point that is not what it should be, with what it is. A hazard stops nothing.
-    pub fn wrong(&self, tracker: &Tracker) -> Vec<(Point, Option<ZoneKind>)> {
-        let expected = [
-            (&self.solid, Some(ZoneKind::Solid)),
-            (&self.one_way, Some(ZoneKind::OneWay)),
-            (&self.free, None),
-        ];
-        let kind_at = |point| {
-            let zones = tracker.findings().zones.iter();
-            let mut kinds = zones.filter(|it| it.rect.contains(point)).map(|it| it.kind);
-            kinds.find(|kind| matches!(kind, ZoneKind::Solid | ZoneKind::OneWay))
-        };
-        let wrong = expected.into_iter().flat_map(|(points, kind)| {
-            let found = points
-                .iter()
-                .map(|&[x, y]| (Point::new(x, y), kind_at(Point::new(x, y))));
-            found.filter(move |it| it.1 != kind)
-        });
-        wrong.collect()
     }
 }
