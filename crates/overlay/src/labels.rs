@@ -245,7 +245,7 @@ impl Painter<'_> {
             let lamps = contacts.map(|it| if it.collides { Lamp::Lit } else { Lamp::Dim });
             lamps.max().unwrap_or(Lamp::Out)
         };
-        // Those that come and go are on the left, where they move no other lamp.
+        // Those that come and go are on the left, so that the usual ones keep their places.
         let mut lamps = Vec::with_capacity(5);
         if subject.shows(Mark::Guesses) && (0..scene.entities.len()).any(|it| subject.is_guess(it))
         {

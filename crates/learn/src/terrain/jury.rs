@@ -30,8 +30,8 @@ pub(super) struct Juror<'a> {
 }
 
 impl<'a> Juror<'a> {
-    fn new(trial: &Trial<'a>, brief: &Brief) -> Option<Self> {
-        let (trial, shown) = (trial.made_fair(brief.air)?, &brief.shown);
+    /// None if no likely value stops the player.
+    fn new(trial: Trial<'a>, shown: &[u8]) -> Option<Self> {
         let different = Sorts::of(&trial.first_reads(), shown).first_of_each(shown);
         let likely = shown.iter().take(COMMON);
         let likely = likely.chain(different.iter().take(DIFFERENT));
@@ -58,6 +58,8 @@ impl<'a> Juror<'a> {
 
 pub(super) struct Jury<'a> {
     pub jurors: Vec<Juror<'a>>,
+    /// Even one in which nothing stopped the player.
+    pub has_fair_trial: bool,
     /// The trials that have not been looked at, the best last.
     waiting: Vec<&'a Trial<'a>>,
     brief: Brief,
@@ -72,6 +74,7 @@ impl<'a> Jury<'a> {
     ) -> Self {
         let mut jury = Self {
             jurors: Vec::new(),
+            has_fair_trial: false,
             waiting: trials.rev().collect(),
             brief: brief.clone(),
         };
@@ -82,7 +85,10 @@ impl<'a> Jury<'a> {
     fn add(&mut self, count: usize) {
         let candidates = std::iter::from_fn(|| self.waiting.pop()).take(CANDIDATES * count);
         let affordable = candidates.take_while(|trial| !trial.meter().has_run_out());
-        let jurors = affordable.filter_map(|trial| Juror::new(trial, &self.brief));
+        let jurors = affordable
+            .filter_map(|trial| trial.made_fair(self.brief.air))
+            .inspect(|_| self.has_fair_trial = true)
+            .filter_map(|trial| Juror::new(trial, &self.brief.shown));
         self.jurors.extend(jurors.take(count));
     }
 

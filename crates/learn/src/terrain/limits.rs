@@ -16,26 +16,21 @@ use crate::tally::{Tally, grouped};
 const MAX_MOVERS: usize = 3;
 const MOMENTS: usize = 12;
 
-pub(super) fn add(
-    job: &Job,
-    moments: &Moments,
-    draft: &mut Draft,
-    meter: &Meter,
-) -> Result<(), Cancelled> {
+pub(super) fn add(job: &Job, moments: &Moments, draft: &mut Draft) -> Result<(), Cancelled> {
     // Under a camera, a fixed position is the level's end rather than a wall on screen.
     if draft.camera.is_some() {
         return Ok(());
     }
     let movers: Vec<Mover> = draft.movers.iter().take(MAX_MOVERS).cloned().collect();
-    let courses = courses(job, draft, &movers)?;
+    let routes = routes(&job.part(0.0..0.2), draft, &movers)?;
     let machines: Vec<_> = moments.spread(MOMENTS).collect();
-    for (done, (mover, course)) in movers.iter().zip(&courses).enumerate() {
-        job.report(done, movers.len())?;
-        let Some(offset) = course.offset() else {
+    let meter = Meter::new(job.part(0.2..1.0));
+    for (mover, route) in movers.iter().zip(&routes) {
+        let Some(offset) = route.offset() else {
             continue;
         };
-        let mut walls = walls::find(&machines, Walker(mover.position), meter);
-        walls.retain(|wall| wall.holds_for(&course.positions));
+        let mut walls = walls::find(&machines, Walker(mover.position), &meter)?;
+        walls.retain(|wall| wall.holds_for(&route.positions));
         if !walls.is_empty() {
             let told = format!(
                 "{} is stopped by {} of 4 fixed walls",
@@ -53,13 +48,13 @@ pub(super) fn add(
 
 /// Where a mover went in the play while it had an entity.
 #[derive(Clone, Default)]
-struct Course {
+struct Route {
     /// As they are in RAM.
     positions: Vec<[i32; 2]>,
     offsets: [Tally<i32>; 2],
 }
 
-impl Course {
+impl Route {
     /// The entity's position less the one in RAM.
     fn offset(&self) -> Option<[i32; 2]> {
         /// RAM is ahead of the picture, so they agree only while the mover is at rest on an axis.
@@ -69,13 +64,13 @@ impl Course {
     }
 }
 
-fn courses(job: &Job, draft: &Draft, movers: &[Mover]) -> Result<Vec<Course>, Cancelled> {
+fn routes(job: &Job, draft: &Draft, movers: &[Mover]) -> Result<Vec<Route>, Cancelled> {
     let Some(Ok(profile)) = draft.profile("draft") else {
         return Ok(Vec::new());
     };
     let mut machine = job.play.start().clone();
     let mut tracker = Tracker::new(vec![profile], job.symbols, &machine);
-    let mut courses = vec![Course::default(); movers.len()];
+    let mut routes = vec![Route::default(); movers.len()];
     for _ in 0..job.play.frames() {
         job.report(0, 1)?;
         let before: Vec<_> = movers
@@ -83,17 +78,17 @@ fn courses(job: &Job, draft: &Draft, movers: &[Mover]) -> Result<Vec<Course>, Ca
             .map(|mover| AXES.map(|axis| Walker(mover.position).along(axis, &machine)))
             .collect();
         job.play.run_frame(&mut machine, &mut tracker);
-        for ((mover, before), course) in movers.iter().zip(before).zip(&mut courses) {
+        for ((mover, before), route) in movers.iter().zip(before).zip(&mut routes) {
             let Some(entity) = tracker.scene().entity(&mover.name) else {
                 continue;
             };
-            course.positions.push(before);
+            route.positions.push(before);
             for axis in AXES {
-                course.offsets[axis].add(along(entity.position, axis) - before[axis]);
+                route.offsets[axis].add(along(entity.position, axis) - before[axis]);
             }
         }
     }
-    Ok(courses)
+    Ok(routes)
 }
 
 /// One zone for the walls of an axis that have the same gap, and one for all that have none.

@@ -105,7 +105,7 @@ pub(super) struct Forger<'a> {
     pub watched: AddressSet,
     pub cells: &'a BTreeSet<Place>,
     pub byte: u8,
-    pub meter: &'a Meter,
+    pub meter: &'a Meter<'a>,
 }
 
 impl Forger<'_> {

@@ -1,16 +1,14 @@
 //! Describes a level by where its map is in memory, for one that the tiles do not show.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use bus::{HEIGHT, Machine, WIDTH};
 use hitbox::{Point, Rect};
-use symbols::Place;
 
-use super::grid::Grid;
+use super::camera::{BEYOND, Camera, Site};
 use super::keys::keys;
 use super::level::Level;
-use super::lineup::{Lineup, Match, RING, TILE};
+use super::lineup::{Lineup, Match, TILE};
 use super::meter::Meter;
 use super::packing::Packing;
 use super::player::scroll;
@@ -26,25 +24,6 @@ const MAX_ROOMS: usize = 16;
 const LEAST_PICTURES: usize = 2;
 /// Of those that it would be drawn on, the share that it must suit.
 const LEAST_PERCENT: usize = 75;
-const ODOMETERS: usize = 6;
-/// Pixels. A level that scrolls is taken to go on this far past what was seen of it.
-const BEYOND: i32 = 1024;
-
-/// How a point of the background is turned into one of the level.
-#[derive(Clone, Copy, Debug)]
-struct Camera {
-    odometers: [Odometer; 2],
-    is_ring: bool,
-}
-
-/// What is the same for all the pictures of a room.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Site {
-    grid: Grid,
-    /// The byte that starts at `corner`, which is less than a byte's cells from the level's own.
-    first: Place,
-    corner: [i32; 2],
-}
 
 pub(super) struct Room {
     site: Site,
@@ -53,6 +32,8 @@ pub(super) struct Room {
     cells: [[i32; 2]; 2],
     /// The variables that lead the game to this map, with their values.
     keys: BTreeMap<u16, u8>,
+    /// The level's pictures that it explains.
+    pub pictures: usize,
 }
 
 /// None unless they account for most of the pictures.
@@ -60,7 +41,7 @@ pub(super) fn of(level: &Level, tiles: &Tiles, meter: &Meter) -> Vec<Room> {
     let Some(camera) = Camera::find(&level.lineups) else {
         return Vec::new();
     };
-    let (mut rooms, mut pictures) = (Vec::<Room>::new(), 0);
+    let mut rooms = Vec::<Room>::new();
     for (site, count) in camera.sites(&level.lineups).ranking() {
         let lineups = level.lineups.iter().filter(|it| camera.site(it) == site);
         let machines: Vec<_> = lineups.map(|it| it.machine).collect();
@@ -77,6 +58,7 @@ pub(super) fn of(level: &Level, tiles: &Tiles, meter: &Meter) -> Vec<Room> {
             camera,
             cells: Default::default(),
             keys: keys(&machines, &level.loads, meter),
+            pictures: 0,
         };
         let shown = level.lineups.iter().filter(|it| room.is_on(it.machine));
         let (suited, others): (Vec<&Lineup>, Vec<_>) = shown.partition(|it| room.suits(it));
@@ -91,94 +73,18 @@ pub(super) fn of(level: &Level, tiles: &Tiles, meter: &Meter) -> Vec<Room> {
             let agrees = |it: Match| tiles.passages.get(&it.tile) == level.passages.get(&it.value);
             room.keep_to_one_line(&suited, agrees);
             room.leave_out_bar(&suited, agrees);
-            pictures += suited.len();
+            room.keep_to_bank();
+            room.pictures = suited.len();
             rooms.push(room);
         }
     }
+    let pictures: usize = rooms.iter().map(|it| it.pictures).sum();
     log::debug!(
         "{pictures} of {} pictures are in a room, by {camera:X?}",
         level.lineups.len()
     );
     rooms.retain(|_| 2 * pictures > level.lineups.len());
     rooms
-}
-
-impl Camera {
-    /// The one by which most pictures are of one room.
-    fn find(lineups: &[Lineup]) -> Option<Self> {
-        let [xs, ys] = AXES.map(|axis| {
-            let mut odometers = Odometer::variables(lineups, axis);
-            odometers.sort_by_cached_key(|&odometer| {
-                let odometers = AXES.map(|it| if it == axis { odometer } else { Odometer::None });
-                let is_ring = false;
-                Reverse(Self { odometers, is_ring }.sites(lineups).winning_votes())
-            });
-            odometers.truncate(ODOMETERS);
-            odometers.insert(0, Odometer::None);
-            odometers
-        });
-        let pairs = xs.iter().flat_map(|&x| ys.iter().map(move |&y| [x, y]));
-        let camera = |is_ring| move |odometers| Self { odometers, is_ring };
-        let all = pairs
-            .map(camera(false))
-            .chain([[Odometer::None; 2]].map(camera(true)));
-        // Only pictures of the seam tell a ring from a map that ends there.
-        let seams = lineups.iter().filter(|it| it.is_ring).count();
-        let votes = |it: &Self| it.sites(lineups).winning_votes() + usize::from(it.is_ring) * seams;
-        all.rev().max_by_key(votes)
-    }
-
-    fn sites(self, lineups: &[Lineup]) -> Tally<Site> {
-        lineups.iter().map(|lineup| self.site(lineup)).collect()
-    }
-
-    fn site(self, lineup: &Lineup) -> Site {
-        let Lineup { machine, grid, .. } = *lineup;
-        let in_level = AXES.map(|axis| {
-            let at = along(lineup.tile, axis) * TILE;
-            match self.is_ring {
-                true => at.rem_euclid(RING * TILE),
-                false => {
-                    at - along(scroll(machine), axis) + self.odometers[axis].read(machine, axis)
-                }
-            }
-        });
-        let cells = point(|axis| in_level[axis].div_euclid(grid.size));
-        let (first, part) = grid.find(lineup.cell, Point::default() - cells);
-        let before = |axis| part.min(along(grid.rest_of_byte(), axis));
-        Site {
-            grid,
-            first,
-            corner: AXES
-                .map(|axis| in_level[axis].rem_euclid(grid.size) - before(axis) * grid.size),
-        }
-    }
-
-    /// The first and last cell that the pictures give reason to believe in.
-    fn cells(
-        self,
-        Site { grid, corner, .. }: Site,
-        machines: &[&Machine],
-        axis: usize,
-    ) -> [i32; 2] {
-        let scrolls = machines
-            .iter()
-            .map(|it| self.odometers[axis].read(it, axis));
-        let (least, most) = (
-            scrolls.clone().min().unwrap_or(0),
-            scrolls.max().unwrap_or(0),
-        );
-        let screen = [WIDTH, HEIGHT][axis] as i32;
-        let pixels = match (self.is_ring, least == most) {
-            (true, _) => [corner[axis], corner[axis] + RING * TILE - 1],
-            (false, true) => [least, most + screen - 1],
-            (false, false) => [
-                (least - BEYOND).max(least.min(0)),
-                most + screen - 1 + BEYOND,
-            ],
-        };
-        pixels.map(|at| (at - corner[axis]).div_euclid(grid.size))
-    }
 }
 
 impl Room {
@@ -278,6 +184,25 @@ impl Room {
         if is_still && let Some(row) = (bottom + 2..=last).find(starts_bar) {
             self.cells[1][1] = row - 1;
         }
+    }
+
+    /// Leaves out the rows or columns that would start before the map's bank does.
+    fn keep_to_bank(&mut self) {
+        let Site { grid, first, .. } = self.site;
+        let axis = grid.long_axis();
+        let is_in_bank = |&line: &i32| {
+            let cell = point(|it| if it == axis { line } else { self.cells[it][0] });
+            grid.find(first, cell).0.bank == first.bank
+        };
+        let [start, end] = self.cells[axis];
+        self.cells[axis][0] = (start..=end).find(is_in_bank).unwrap_or(start);
+    }
+
+    /// Whether it goes on past the screen, to an end that was not measured.
+    pub fn scrolls(&self) -> bool {
+        let Site { grid, .. } = self.site;
+        let [first, last] = self.cells[grid.long_axis()];
+        !self.camera.is_ring && (last - first) * grid.size >= BEYOND
     }
 
     /// Those that its zones must pass.

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use super::lineup::background;
 use super::meter::Meter;
 use super::player::Player;
+use super::screen::Screen;
 use crate::clip::Moments;
-use crate::tally::Tally;
 
 /// For the player to land and stop.
 const SETTLE_FRAMES: usize = 16;
@@ -29,11 +29,14 @@ pub(super) struct Start<'a> {
     pub player: Player,
     /// Around all that is drawn of it, from its position.
     pub figure: Rect,
-    pub meter: &'a Meter,
+    pub meter: &'a Meter<'a>,
 }
 
 impl<'a> Start<'a> {
     fn after(machine: &Machine, meter: &'a Meter) -> Option<Self> {
+        if meter.is_cancelled() {
+            return None;
+        }
         let mut machine = machine.clone();
         machine.set_buttons(Buttons::NONE);
         for _ in 0..SETTLE_FRAMES {
@@ -100,22 +103,4 @@ fn missed(machines: &[Machine], chosen: &[usize]) -> Vec<usize> {
         missed.extend((shown.len() > before).then_some(index));
     }
     missed
-}
-
-/// The tiles in view with their places in the background, but for the commonest, which is blank.
-pub(super) struct Screen(BTreeSet<(i32, i32, u8)>);
-
-impl Screen {
-    pub fn of(machine: &Machine) -> Self {
-        let tiles = background(machine);
-        let blank = Tally::from_iter(tiles.iter().map(|it| it.1)).winner();
-        let tiles = tiles.into_iter().filter(|it| Some(it.1) != blank);
-        Self(tiles.map(|(at, tile)| (at.x, at.y, tile)).collect())
-    }
-
-    pub fn is_like(&self, other: &Self) -> bool {
-        const LEAST_PERCENT: usize = 80;
-        100 * self.0.intersection(&other.0).count()
-            >= LEAST_PERCENT * self.0.len().max(other.0.len())
-    }
 }

@@ -8,7 +8,7 @@ use hitbox::Point;
 use symbols::Place;
 
 use super::grid::Grid;
-use super::lineup::TILE;
+use super::lineup::{RING, TILE};
 use super::outing::{Outing, Walk};
 use super::probes::Read;
 use crate::coordinate::{AXES, along};
@@ -29,7 +29,6 @@ const CHOICES: usize = 4;
 
 /// A game may read the background itself, whose layout is the hardware's.
 const TILE_MAPS: Range<u16> = 0x9800..0xA000;
-const TILES_IN_A_ROW: i32 = 32;
 
 /// A load reached a cell for the first time.
 struct Advance {
@@ -76,7 +75,7 @@ pub(super) fn suspects(outings: &[Outing]) -> Vec<Suspect> {
             .iter()
             .all(|it| TILE_MAPS.contains(&it.read.cell.address))
         {
-            grids = vec![Grid::new(TILE, [1, TILES_IN_A_ROW])];
+            grids = vec![Grid::new(TILE, [1, RING])];
         }
         log::trace!("{load} has {votes} votes for {grids:?}");
         Some(Suspect { load, grids, votes })
@@ -96,7 +95,11 @@ fn likely_grids(own: &[&Advance], neighbours: &[&Advance]) -> Option<(i32, Vec<G
     let pairs = across.iter().flat_map(|x| down.iter().map(move |y| (x, y)));
     let voted = pairs.filter_map(|(x, y)| {
         let grid = Some(Grid::new(size, [x.bytes, y.bytes])).filter(|it| it.may_be_plausible())?;
-        let votes = (x.votes * y.votes).isqrt().min(2 * (x.own + y.own));
+        let votes = x
+            .votes
+            .saturating_mul(y.votes)
+            .isqrt()
+            .min(2 * (x.own + y.own));
         (votes >= LEAST_VOTES).then_some((votes + 2 * x.own.min(y.own), x.votes + y.votes, grid))
     });
     let mut grids = Vec::from_iter(voted);

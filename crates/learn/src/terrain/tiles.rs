@@ -12,6 +12,7 @@ use crate::tally::{Tally, tallies};
 /// What each tile does, and how often the map agreed.
 pub(super) struct Tiles {
     pub passages: Passages,
+    /// In the best three quarters of the pictures.
     pub percent_agreeing: usize,
     /// Whether a tile's number tells its cell's value. What disagrees is then beyond the map's edge.
     are_numbered: bool,
@@ -46,6 +47,14 @@ impl Tiles {
             }
         }
         tiles
+    }
+
+    /// Of the tiles in all the level's pictures, the share that do what their cells do.
+    pub fn percent_right(&self, level: &Level) -> usize {
+        let matches = level.lineups.iter().flat_map(|it| level.doors.matches(it));
+        let is_right = |it: Match| self.passages.get(&it.tile) == level.passages.get(&it.value);
+        let right = Tally::from_iter(matches.map(is_right));
+        100 * right.count(&true) / right.total().max(1)
     }
 
     pub fn are_exact(&self) -> bool {

@@ -14,8 +14,9 @@ use super::outing::{Outing, Pace, Walk, held};
 use super::packing::Packing;
 use super::player::Player;
 use super::probes::{Forger, watching};
+use super::screen::Screen;
 use super::sorts::Reading;
-use super::starts::{Screen, Start};
+use super::starts::Start;
 use crate::clip::read_instead;
 use crate::coordinate::{along, wrapped};
 
@@ -200,8 +201,8 @@ pub(super) enum Outcome {
 }
 
 impl<'a> Trial<'a> {
-    /// It, if the player gets through `air` or what it passed before. The floor is kept, if there
-    /// turns out to be one.
+    /// A trial is fair if the player gets through cells of `air`, or of what it passed before. The
+    /// cells that turn out to be its floor are left out of the fair one.
     pub fn made_fair(&self, air: u8) -> Option<Self> {
         let start = self.under_way();
         let keeping_floor = Self {
@@ -220,7 +221,7 @@ impl<'a> Trial<'a> {
         })
     }
 
-    /// The same for trials that one jury could hear.
+    /// Its question and heading, which all the trials of a jury share.
     pub fn way(&self) -> (u8, usize, i32) {
         (self.question as u8, self.heading.axis, self.heading.sign)
     }
@@ -233,7 +234,7 @@ impl<'a> Trial<'a> {
         self.start.machine.frame_number()
     }
 
-    pub fn meter(&self) -> &Meter {
+    pub fn meter(&self) -> &'a Meter<'a> {
         self.start.meter
     }
 

@@ -27,8 +27,3 @@ impl Walker {
         }
     }
 }
-
-/// A short move between two positions, which may be bytes that wrap.
-pub(super) fn step_between(from: i32, to: i32) -> i32 {
-    (to.wrapping_sub(from) as i8).into()
-}

@@ -10,7 +10,9 @@ use bus::Machine;
 use super::heading::Heading;
 use super::meter::Meter;
 use super::probes::Scribe;
-use super::walker::{Walker, step_between};
+use super::walker::Walker;
+use crate::Cancelled;
+use crate::coordinate::wrapped;
 
 const FRAMES: usize = 18;
 /// Pixels between starts, which a walk of [`FRAMES`] covers.
@@ -55,7 +57,11 @@ impl Wall {
     }
 }
 
-pub(super) fn find(moments: &[&Machine], walker: Walker, meter: &Meter) -> Vec<Wall> {
+pub(super) fn find(
+    moments: &[&Machine],
+    walker: Walker,
+    meter: &Meter,
+) -> Result<Vec<Wall>, Cancelled> {
     let pushes = Heading::ALL.map(|heading| Push {
         walker,
         heading,
@@ -74,7 +80,8 @@ pub(super) fn find(moments: &[&Machine], walker: Walker, meter: &Meter) -> Vec<W
             gap: span.and_then(|(first, last)| push.gap(moments, limit, first..=last)),
         })
     };
-    pushes.iter().zip(limits).filter_map(wall).collect()
+    let walls = pushes.iter().zip(limits).filter_map(wall).collect();
+    meter.report().map(|()| walls)
 }
 
 /// An entity being steered one way.
@@ -84,7 +91,7 @@ struct Push<'a> {
     heading: Heading,
     /// Where it is held on the other axis, if anywhere.
     lane: Option<i32>,
-    meter: &'a Meter,
+    meter: &'a Meter<'a>,
 }
 
 impl Push<'_> {
@@ -158,8 +165,9 @@ impl Push<'_> {
         near.into_iter().filter(is_near).find(|at| far.contains(at))
     }
 
-    /// None if its variable cannot hold that position.
+    /// None if its variable cannot hold that position, or the work is cancelled.
     fn placed(self, machine: &Machine, start: i32) -> Option<Machine> {
+        self.meter.report().ok()?;
         let mut machine = machine.clone();
         machine.set_buttons(self.heading.buttons);
         self.walker.put(self.heading.axis, start, &mut machine);
@@ -190,7 +198,7 @@ impl Push<'_> {
         let moves = (0..FRAMES).map(|_| {
             self.keep_in_lane(&mut machine);
             self.meter.run_frame(&mut machine, &mut ());
-            sign * step_between(start, self.walker.along(axis, &machine))
+            sign * wrapped(self.walker.along(axis, &machine) - start)
         });
         let moves: Vec<_> = moves.skip_while(|&moved| moved == 0).collect();
         let furthest = *moves.iter().max()?;

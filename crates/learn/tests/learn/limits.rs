@@ -63,7 +63,7 @@ fn progress() {
         (result.map(|_| ()), furthest)
     };
     assert_eq!(run_until(2.0), (Ok(()), 1.0));
-    for limit in [0.0, 0.2, 0.5] {
+    for limit in [0.0, 0.2, 0.5, 0.822, 0.949] {
         let (result, furthest) = run_until(limit);
         assert_eq!(result, Err(Cancelled));
         assert!(furthest < 1.0, "it went on to {furthest}");

@@ -77,6 +77,8 @@ pub fn cases() -> Vec<Trial> {
             "readback.c",
             the_background_is_the_map,
         ),
+        program_case("terrain::at_a_banks_start", "vault.c", at_a_banks_start),
+        program_case("terrain::misleading_tiles", "secret.c", misleading_tiles),
         program_case("terrain::constant_walls", "court.c", constant_walls),
     ]
 }
@@ -87,8 +89,13 @@ fn mashed() -> [Buttons; FRAMES] {
     buttons
 }
 
+fn assert_has(profile: &Profile, text: &str) {
+    assert!(profile.text().contains(text), "{}", profile.text());
+}
+
 fn a_map_of_blocks(game: Game) {
     let profile = game.profile(&mashed());
+    assert_has(&profile, "measured: the level is a map of 16x16 cells");
     let points = Points {
         solid: vec![[0, 0], [32, 64], [47, 79], [112, 80], [80, 112]],
         free: vec![[16, 16], [48, 64], [111, 80], [20, 100], [135, 70]],
@@ -238,6 +245,22 @@ fn drawn_from_the_map(game: Game) {
     points.assert_right_after(&game, &game.profile(&mashed()), &[Buttons::NONE; 60]);
 }
 
+fn at_a_banks_start(game: Game) {
+    let profile = game.profile(&mashed());
+    assert_has(&profile, "01:4000");
+    let points = Points {
+        solid: vec![[80, 16], [80, 31], [40, 56], [120, 104]],
+        free: vec![[80, 15], [80, 32], [104, 104]],
+        one_way: Vec::new(),
+    };
+    points.assert_right_after(&game, &profile, &mashed()[..60]);
+}
+
+fn misleading_tiles(game: Game) {
+    let finding = "estimated: the level is a map of 8x8 cells; the tiles show 99% of it";
+    assert_has(&game.profile(&mashed()), finding);
+}
+
 fn constant_walls(game: Game) {
     let profile = game.profile(&mashed());
     // The program's numbers, less the 8 and 16 by which OAM is off the screen.
@@ -246,6 +269,6 @@ fn constant_walls(game: Game) {
         "limit = { max_y = 120, min_y = 8 }",
         "limit = { max_x = 136, min_x = 8 }\ngap = { y = [54, 74] }",
     ] {
-        assert!(profile.text().contains(limit), "{}", profile.text());
+        assert_has(&profile, limit);
     }
 }
