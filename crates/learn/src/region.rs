@@ -90,6 +90,16 @@ impl Region {
         self.bounds().is_some_and(reaches_horizon)
     }
 
+    /// Whether it is `open` with an end on the side that has none.
+    pub fn closes(&self, open: &Self) -> bool {
+        let is_continued = |bounds| {
+            Side::ALL
+                .iter()
+                .any(|&side| self.continued(side, bounds) == *open)
+        };
+        open.is_open() && self.bounds().is_some_and(is_continued)
+    }
+
     pub fn bounds(&self) -> Option<Rect> {
         Rect::around(self.rows())
     }

@@ -70,7 +70,21 @@ pub(crate) fn measure(
     }
     log::debug!("sweeps ran {steps} instructions");
     found.sort_by_key(|measurement| measurement.encounter);
+    drop_unfinished(cast, &mut found);
     Ok(found)
+}
+
+/// A run that ended early may not show the comparison that closes its region, which then seems open.
+fn drop_unfinished(cast: &Cast, found: &mut Vec<Measurement>) {
+    let kinds = |it: &Measurement| cast.kinds_in(&cast.encounters[it.encounter]);
+    let whole = found
+        .iter()
+        .filter(|it| it.holds_anywhere && !it.region.is_open());
+    let whole = BTreeSet::from_iter(whole.map(|it| (kinds(it), it.region.clone())));
+    found.retain(|it| {
+        let closes = |(pair, region): &(_, Region)| *pair == kinds(it) && region.closes(&it.region);
+        it.holds_anywhere || !whole.iter().any(closes)
+    });
 }
 
 struct Lab<'a> {

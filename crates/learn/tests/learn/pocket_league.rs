@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use bus::Buttons;
 use hitbox::{Profile, Tracker};
 use learn::Effort;
 use not_run::{Missing, Trial};
@@ -105,12 +106,21 @@ fn has_its_arena(game: Game, _rule: &str) {
     assert!(text.contains(GOALS), "{text}");
 }
 
+/// In a match, and as the frontend asks: with no buttons, from when a profile first applies.
 fn is_told_apart_quickly(game: Game, rule: &str) {
     let profiles = VERSIONS.map(|(_, rule)| profile(rule));
-    let play = game.play(&script(MATCH, KICK_OFF + 300));
-    let results = learn::verify(&play, &profiles, &game.symbols, Effort::Quick, &()).unwrap();
-    for (profile, result) in profiles.iter().zip(results) {
-        let is_confirmed = result.confirmed > 0 && result.differences.is_empty();
-        assert_eq!(is_confirmed, profile.name() == rule, "{result:?}");
+    let buttons = script(MATCH, KICK_OFF + 300);
+    let applies = game.watch(&profiles[0], &buttons, |it| it.profile().is_some());
+    let mut begun = game.clone();
+    for &held in &buttons[..=applies.iter().position(|&it| it).unwrap()] {
+        begun.machine.set_buttons(held);
+        begun.machine.run_frame(&mut ());
+    }
+    for play in [game.play(&buttons), begun.play(&[Buttons::NONE; 300])] {
+        let results = learn::verify(&play, &profiles, &game.symbols, Effort::Quick, &()).unwrap();
+        for (profile, result) in profiles.iter().zip(results) {
+            let is_confirmed = result.confirmed > 0 && result.differences.is_empty();
+            assert_eq!(is_confirmed, profile.name() == rule, "{result:?}");
+        }
     }
 }
