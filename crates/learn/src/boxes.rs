@@ -194,10 +194,28 @@ fn split_span(sum: Span, cells: [Span; 2], ink: [Span; 2]) -> [Span; 2] {
     let shared = from_b([0, 1].map(|end| (ink[1][end] + from_a(ink[0])[1][end]).div_euclid(2)));
     let point = from_b([ink[1][0].midpoint(ink[1][1]); 2]);
     let is_sound = |split: &[Span; 2]| split.iter().all(|span| span[0] <= span[1]);
+    // A shot may be a point, but something larger is seldom a sliver of its art.
+    let is_sliver = |(span, ink): (&Span, Span)| {
+        const SHOT: i32 = 8;
+        let [span, ink] = [*span, ink].map(|[first, last]| last + 1 - first);
+        ink > SHOT && 4 * span < ink
+    };
     let natural = natural
         .into_iter()
+        .filter(|split| !split.iter().zip(ink).any(is_sliver))
         .filter(is_sound)
         .filter(is_within)
         .min_by_key(misfit);
     natural.or(Some(shared).filter(is_sound)).unwrap_or(point)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_large_things_share_a_small_sum_and_neither_is_a_point() {
+        let art = [[0, 15]; 2];
+        assert_eq!(split_span([-7, 7], art, art), [[4, 11]; 2]);
+    }
 }

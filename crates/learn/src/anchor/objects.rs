@@ -9,7 +9,7 @@ use crate::cast::{Cast, Look, Sighting};
 use crate::tally::{Tally, grouped, tallies};
 use crate::trace::{Record, Shown};
 
-/// Each body with slots of its own takes a table, so a crowd is better found another way.
+/// Each body with slots of its own may take a table, so a crowd is better found another way.
 const MAX_BODIES: usize = 8;
 /// A shot passes for part of the gun as it is fired, but its slot is in use this many times as often.
 const RARE_USE: usize = 4;

@@ -31,7 +31,10 @@ impl Entity<'_> {
                         *body,
                     )
                 };
-                bodies.iter().map(table).collect()
+                match self.array_by_slots(bodies) {
+                    Some(array) => vec![array],
+                    None => bodies.iter().map(table).collect(),
+                }
             }
             By::Tiles { tiles, objects } => {
                 let keys = format!(
@@ -68,6 +71,27 @@ impl Entity<'_> {
                 })
                 .collect(),
         }
+    }
+
+    /// One table for several bodies, if they have as many slots each and their cues are evenly spaced.
+    fn array_by_slots(&self, bodies: &[(Body, Vec<u8>)]) -> Option<String> {
+        let [(first, own), _, ..] = bodies else {
+            return None;
+        };
+        let cues = Vec::from_iter(bodies.iter().filter_map(|it| self.cue?.address(it.0)));
+        let strides = cues
+            .array_windows()
+            .map(|[one, next]| next.checked_sub(*one));
+        let strides: BTreeSet<u16> = strides.collect::<Option<_>>()?;
+        let is_even = strides.len() <= 1 && bodies.iter().all(|it| it.1.len() == own.len());
+        is_even.then(|| {
+            let stride = String::from_iter(strides.first().map(|it| format!("stride = {it}\n")));
+            let slots = numbers(bodies.iter().flat_map(|it| it.1.clone()));
+            self.table(
+                format!("count = {}\n{stride}slots = {slots}\n", bodies.len()),
+                *first,
+            )
+        })
     }
 
     /// Whether only its known looks collide.

@@ -102,7 +102,28 @@ pub fn cases() -> Vec<Trial> {
         "pool.c",
         symbols_give_the_names,
     ));
+    cases.push(case(
+        "alike_things_are_one_array",
+        "flock.c",
+        alike_things_are_one_array,
+    ));
     cases
+}
+
+fn alike_things_are_one_array(game: Game) {
+    let profile = game.profile(&idle(LEARNED_FRAMES));
+    let text = profile.text();
+    assert!(
+        text.contains("count = 3\nstride = 3\nslots = \"2-7\""),
+        "{text}"
+    );
+    let regions = |tracker: &Tracker| [2, 4, 6].map(|slot| region(tracker, [0, slot]));
+    let truths = [-5, -13, -5].map(|left| Some(offsets([Rect::new(left, -5, 12, 6)])));
+    assert_eq!(
+        game.watch(&profile, &idle(30), regions)[29],
+        truths,
+        "{text}"
+    );
 }
 
 fn idle(frames: usize) -> Vec<Buttons> {
