@@ -214,3 +214,20 @@ fn a_new_build_plays_to_the_same_frame_and_says_where_it_first_differs() {
     loaded.load_state(&earlier.save_state()).unwrap();
     assert_eq!(rerun(&|_| {}, &loaded), (Rerun::BeganFromState, 0));
 }
+
+#[test]
+fn a_new_profile_has_the_picture_on_show_and_those_before_as_if_it_had_always_applied() {
+    let mut always = arena();
+    let (profiles, symbols) = (always.profiles().to_vec(), always.symbols().clone());
+    let mut late = always.clone();
+    late.set_profiles(Vec::new(), symbols.clone());
+    for session in [&mut always, &mut late] {
+        (0..60).for_each(|_| _ = session.run_frame(Buttons::LEFT | Buttons::A));
+    }
+    late.set_profiles(profiles, symbols);
+    for _ in 0..20 {
+        assert!(!always.scene().entities.is_empty());
+        assert_eq!(late.scene().entities, always.scene().entities);
+        assert!(late.rewind_by(1) && always.rewind_by(1));
+    }
+}

@@ -55,6 +55,8 @@ impl Session {
         (self.profiles, self.symbols) = (profiles, symbols);
         self.rebind_traps();
         self.follow_profiles();
+        self.profiles_since = self.profiles_since.max(Some(self.machine().dots()));
+        self.catch_tracker_up();
     }
 
     pub(super) fn change_profile(&mut self, change: impl FnOnce(&mut EditableProfile)) {

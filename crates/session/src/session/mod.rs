@@ -33,6 +33,8 @@ pub struct Session {
     messages: Messages,
     timeline: Option<Timeline>,
     contacts: RecentContacts,
+    /// The timeline's states up to this moment hold what the tracker knew under other profiles.
+    profiles_since: Option<u64>,
 }
 
 /// What happened in a call of [`Session::run_frame`].
@@ -67,6 +69,7 @@ impl Session {
             messages: Messages::default(),
             timeline: None,
             contacts: RecentContacts::default(),
+            profiles_since: None,
         };
         session.rebind_traps();
         if setup.keeps_past {

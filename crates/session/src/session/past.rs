@@ -7,7 +7,7 @@ use hitbox::{Onsets, RecentContacts, ZoneOnsets};
 
 use super::Session;
 use crate::console::Console;
-use crate::timeline::Start;
+use crate::timeline::{FRAMES_PER_STRETCH, Start};
 use crate::{Replay, Timeline};
 
 impl Session {
@@ -74,6 +74,20 @@ impl Session {
         Some(copy)
     }
 
+    /// A profile that watches the game draw needs a few pictures behind it. Just after a change of
+    /// profiles, or back before one, the tracker gets them by playing those pictures again.
+    pub(super) fn catch_tracker_up(&mut self) {
+        const DOTS: u64 = FRAMES_PER_STRETCH * DOTS_PER_FRAME;
+        let now = self.machine().dots();
+        let start = now.saturating_sub(DOTS);
+        if self.is_tracking()
+            && self.profiles_since.is_some_and(|since| start <= since)
+            && let Some(copy) = self.play_again(start..now, &mut ())
+        {
+            self.console.tracker = copy.tracker;
+        }
+    }
+
     fn silent_copy(&self) -> Console {
         let mut copy = self.console.clone();
         copy.machine.apu_mut().set_sample_rate(None);
@@ -106,6 +120,7 @@ impl Session {
         run_until(&mut replay, moment);
         debugger.watched_entity = awaited;
         timeline.cut(&self.console);
+        self.catch_tracker_up();
 
         // The host has had this sound and these bytes once already.
         self.take_samples(&mut Vec::new());
@@ -117,6 +132,7 @@ impl Session {
     pub(super) fn start_afresh(&mut self, start: Start) {
         self.debugger.forget_run();
         self.contacts.clear();
+        self.profiles_since = None;
         if self.timeline.is_some() {
             self.timeline = Some(Timeline::new(&self.console, start));
             self.observe_contacts();

@@ -28,7 +28,7 @@ use crate::console::Console;
 
 /// Few enough to replay within one frame's time; enough that the largest states, which hold
 /// 128 KiB of cartridge RAM, still cover a minute in [`MOST_BYTES`].
-const FRAMES_PER_STRETCH: u64 = 15;
+pub(crate) const FRAMES_PER_STRETCH: u64 = 15;
 /// Five minutes.
 const MOST_STRETCHES: usize = (5 * 60 * 60 / FRAMES_PER_STRETCH) as usize;
 const MOST_BYTES: usize = 56 << 20;
