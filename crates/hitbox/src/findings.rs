@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::motion::{Hit, Impact, Motion, Trace};
+use crate::motion::{Hit, Impact, Motion, Rebound, Trace};
 use crate::{Label, Point, Rect, Side, Sweep};
 
 /// What is known about a picture beyond its [`Scene`](crate::Scene), in its screen pixels.
@@ -38,6 +38,11 @@ impl Findings {
     /// The hits that began in the last second, oldest first. Those of guesses are gone sooner.
     pub fn impacts(&self) -> &[Impact] {
         &self.motion.impacts
+    }
+
+    /// The index of the entity that made a rebound, if it is still there. Its label may be another's too.
+    pub fn entity_of(&self, rebound: &Rebound) -> Option<usize> {
+        self.traces.iter().position(|it| it.id == Some(rebound.id))
     }
 
     /// The move of the entity with this index in each tick of the last second, newest first, with

@@ -33,7 +33,7 @@ pub struct Rebound {
     pub before: Point,
     /// Its first move after that, once a picture has shown it.
     pub after: Option<Point>,
-    id: usize,
+    pub(crate) id: usize,
     /// The tick that has `after`.
     due: u64,
     /// Whether the picture on show is the first to have it.

@@ -69,6 +69,8 @@ pub struct ContactRecord {
     /// For a hit, the move of `a` and of `b` in each tick from half a second before it to half a
     /// second after, oldest first, each with the frame that first showed it.
     pub moves: [Vec<(u64, Point)>; 2],
+    /// For a hit, the [`kind`](crate::Entity::kind) of `a` and of `b`.
+    pub kinds: [usize; 2],
 }
 
 /// The last few hundred events between pairs that collide, and between entities and zones.
@@ -183,11 +185,18 @@ impl ContactRecord {
             .rfind(is_its_own)
             .copied()
             .or(self.impact);
-        for (label, moves) in labels.iter().zip(&mut self.moves) {
-            let entity = scene
-                .entities
-                .iter()
-                .position(|entity| entity.label == *label);
+        for (side, moves) in self.moves.iter_mut().enumerate() {
+            let by_label = || {
+                scene
+                    .entities
+                    .iter()
+                    .position(|it| it.label == labels[side])
+            };
+            let by_impact = |impact: Impact| findings.entity_of(&impact.parties[side]);
+            let entity = self.impact.map_or_else(by_label, by_impact);
+            if let Some(entity) = entity {
+                self.kinds[side] = scene.entities[entity].kind;
+            }
             let known = entity
                 .into_iter()
                 .flat_map(|entity| findings.moves_of(entity));

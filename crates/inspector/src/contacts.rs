@@ -74,7 +74,7 @@ fn pair(ui: &mut Ui, record: &ContactRecord, selected: &mut Option<RecordKey>) {
     } else if let Some(impact) = record.impact {
         let numbers = |step: Point| format!("{},{}", step.x, step.y);
         for party in impact.parties {
-            let after = party.after.map(numbers).unwrap_or_default();
+            let after = party.after.map_or("...".into(), numbers);
             text += &format!("\n{} {} » {after}", party.entity, numbers(party.before));
         }
         let is_selected = *selected == Some(key_of(record));

@@ -6,21 +6,25 @@ use hitbox::{ContactRecord, Point};
 const HEIGHT: f32 = 96.0;
 /// How many frames are shown before the hit, and after it.
 const SPAN: f32 = 30.0;
-const COLOURS: [Color32; 2] = [
-    Color32::from_rgb(90, 170, 255),
-    Color32::from_rgb(255, 160, 70),
-];
 
 fn speed(step: Point) -> f32 {
     (step.x as f32).hypot(step.y as f32)
 }
 
+/// Those that the overlay gives the two, unless it gives them the same.
+fn colours(kinds: [usize; 2]) -> [Color32; 2] {
+    let [a, b] = kinds
+        .map(overlay::entity_colour)
+        .map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
+    [a, if a == b { Color32::WHITE } else { b }]
+}
+
 /// Draws a line for each of the two, and an upright one at the hit.
 pub fn speed_plot(ui: &mut Ui, record: &ContactRecord) {
-    let hit = record.event.frame;
+    let (hit, colours) = (record.event.frame, colours(record.kinds));
     ui.horizontal_wrapped(|ui| {
-        ui.colored_label(COLOURS[0], record.event.a.as_str());
-        ui.colored_label(COLOURS[1], record.event.b.as_str());
+        ui.colored_label(colours[0], record.event.a.as_str());
+        ui.colored_label(colours[1], record.event.b.as_str());
         ui.weak(format!("pixels a tick, around frame {hit}"));
     });
     let (response, painter) =
@@ -37,7 +41,7 @@ pub fn speed_plot(ui: &mut Ui, record: &ContactRecord) {
     ] {
         painter.text(corner, anchor, number, FontId::monospace(10.0), quiet);
     }
-    for (moves, colour) in record.moves.iter().zip(COLOURS) {
+    for (moves, colour) in record.moves.iter().zip(colours) {
         let point = |&(frame, step): &(u64, Point)| {
             let after = frame.wrapping_sub(hit).cast_signed() as f32;
             pos2(

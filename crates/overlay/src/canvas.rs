@@ -11,7 +11,7 @@ use crate::palette::rgb;
 /// A colour, and how much of what is under it it hides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Ink {
-    colour: [u8; 3],
+    pub colour: [u8; 3],
     /// Out of [`OPAQUE`].
     cover: u16,
 }

@@ -107,6 +107,10 @@ impl Painter<'_> {
                 .filter(|_| subject.is_guess(index))
                 .or_else(|| Rect::around(art.chain(boxes)))
         };
+        let estimate_mark = |index: usize| match subject.findings.entities.get(index) {
+            Some(basis) if basis.is_estimated => "~",
+            _ => "",
+        };
         // At the game's own resolution, numbers would bury the picture.
         let rebounds = if self.style.scale > 1 {
             &subject.rebounds[..]
@@ -115,7 +119,7 @@ impl Painter<'_> {
         };
         for (index, rebound) in rebounds {
             add(
-                numbers(rebound).into(),
+                format!("{}{}", estimate_mark(*index), numbers(rebound)).into(),
                 whole(*index),
                 subject.ink_of(*index),
             );
@@ -127,7 +131,6 @@ impl Painter<'_> {
             .named(subject)
             .filter(|&index| rebounds.iter().all(|it| it.0 != index))
         {
-            let basis = subject.findings.entities.get(index);
             let entity = &scene.entities[index];
             // At the game's own resolution, a member's number would double the width of its name.
             // In a crowd, the name of one that hits nothing is there for its whole kind.
@@ -137,12 +140,12 @@ impl Painter<'_> {
                 true => entity.name(),
                 false => entity.label.as_str(),
             };
-            let text = match basis.is_some_and(|basis| basis.is_estimated) {
+            let text = match estimate_mark(index) {
                 _ if subject.is_guess(index) && !subject.shows_objects => {
                     format!("{label}?").into()
                 }
-                true => format!("~{label}").into(),
-                false => label.into(),
+                "" => label.into(),
+                mark => format!("{mark}{label}").into(),
             };
             add(text, whole(index), subject.ink_of(index));
         }
@@ -303,7 +306,7 @@ impl Painter<'_> {
     }
 }
 
-/// Such as `ball 0,3 » 8,-4`. A move that no picture has shown yet is left out.
+/// Such as `ball 0,3 » 8,-4`. Dots stand for a move that no picture has shown yet.
 fn numbers(rebound: &Rebound) -> String {
     let Rebound { entity, before, .. } = rebound;
     match rebound.after {
@@ -311,6 +314,6 @@ fn numbers(rebound: &Rebound) -> String {
             "{entity} {},{} » {},{}",
             before.x, before.y, after.x, after.y
         ),
-        None => format!("{entity} {},{} »", before.x, before.y),
+        None => format!("{entity} {},{} » ...", before.x, before.y),
     }
 }

@@ -32,6 +32,7 @@ use self::painter::{Painter, Subject};
 pub use self::palette::Palette;
 pub use self::sheet::pose_sheet;
 use self::style::Style;
+pub use self::style::entity_colour;
 
 /// What is drawn on top of the picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -86,13 +86,7 @@ impl<'a> Subject<'a> {
         } else {
             0
         }) {
-            let index = |party: Rebound| {
-                self.scene
-                    .entities
-                    .iter()
-                    .position(|it| it.label == party.entity)
-            };
-            let entities = impact.parties.map(index);
+            let entities = impact.parties.map(|it| self.findings.entity_of(&it));
             if entities
                 .iter()
                 .flatten()

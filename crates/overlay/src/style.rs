@@ -46,6 +46,11 @@ pub(super) fn entity_ink(kind: usize) -> Ink {
     ENTITIES[kind % ENTITIES.len()]
 }
 
+/// The red, green and blue in which entities of this [`kind`](hitbox::Entity::kind) are drawn.
+pub fn entity_colour(kind: usize) -> [u8; 3] {
+    entity_ink(kind).colour
+}
+
 /// Sizes in output pixels.
 #[derive(Clone, Copy)]
 pub(super) struct Style {
