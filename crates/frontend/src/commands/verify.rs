@@ -26,7 +26,7 @@ impl Verified {
         let result = results.remove(0);
         if result.confirmed == 0 && result.differences.is_empty() {
             log::warn!(
-                "--verify checked nothing, as no pair was measured; give it play with hits in it"
+                "--verify checked nothing, as no pair was measured; give it play in which things that can hit are on screen together"
             );
         }
         Ok(Self(result))

@@ -128,7 +128,7 @@ impl Play {
         ]
         .map(count);
         notices.explain(format!(
-            "Learning: {measured} measured, {estimated} estimated, {missing} not found\n\
+            "Learning: done, with {measured} measured, {estimated} estimated, {missing} not found\n\
              {save_key} saves these boxes as a profile."
         ));
         true
