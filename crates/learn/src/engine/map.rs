@@ -21,7 +21,7 @@ const BANK_LOOK_BACK: usize = 1500;
 const LOOK_AHEAD: usize = 80;
 /// A member's box ends within this many cells of its position.
 const NEAR: u16 = 4;
-const CELL_BITS: u8 = 3;
+pub(super) const CELL_BITS: u8 = 3;
 /// No map is narrower than the screen.
 const LEAST_WIDTH: u16 = 20;
 /// A tile that the first table passes on to the second.

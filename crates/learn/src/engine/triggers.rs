@@ -11,6 +11,7 @@ use sm83::{Condition, Control};
 use symbols::Place;
 
 use super::drawing::Drawing;
+use super::map::CELL_BITS;
 use super::members::{WORK_RAM, Y_OFFSET};
 use super::survey::walks;
 use crate::clip::{Clip, Moments, Step, peek_word, run_until};
@@ -24,7 +25,6 @@ const MAX_STEPS: usize = 600;
 const TRIES: u8 = 3;
 /// How many instructions are tried at all.
 const MAX_INSTRUCTIONS: usize = 1000;
-const CELL_BITS: u8 = 3;
 /// The cells that the engine tests for the player are this near to its position.
 const NEAR: u8 = 4;
 
