@@ -29,13 +29,7 @@ fn learn_and(game: &Game, engine: &str, judge: impl Fn(&Tracker)) {
     let idle = [Buttons::NONE; JUDGED_FRAME];
     let profile = game.profile(&idle[..LEARNED_FRAMES]);
     assert!(profile.text().contains(&format!("works like {engine}")));
-    let mut frames_left = JUDGED_FRAME;
-    game.watch(&profile, &idle, |tracker| {
-        frames_left -= 1;
-        if frames_left == 0 {
-            judge(tracker);
-        }
-    });
+    judge(&game.after(&profile, &idle));
 }
 
 fn verifies(game: Game) {
@@ -109,8 +103,7 @@ fn a_level_alone(game: Game) {
         free: vec![[85, 44], [94, 59]],
         one_way: vec![],
     };
-    let wrong = game.watch(&profile, &idle[..30], |tracker| points.wrong(tracker));
-    assert_eq!(wrong[29], []);
+    points.assert_right(&game.after(&profile, &idle[..30]));
 }
 
 fn linked_actors(game: Game) {

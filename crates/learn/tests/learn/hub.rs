@@ -18,16 +18,12 @@ pub fn cases() -> Vec<Trial> {
 }
 
 fn judge(game: &Game, truth: &Truth) {
-    let verdict = truth.judge(game, |tracker| {
-        if let Some(points) = &truth.terrain {
-            points.assert_right(tracker);
-        }
-        let wrong = truth
-            .pairs
-            .iter()
-            .filter(|it| it.learned(tracker) != Some(it.labelled()));
-        Vec::from_iter(wrong.map(|pair| [&pair.a, &pair.b]))
-    });
-    let (profile, wrong) = verdict.expect("a profile");
+    let (profile, tracker) = truth.learn(game).expect("a profile");
+    if let Some(points) = &truth.terrain {
+        points.assert_right(&tracker);
+    }
+    let pairs = truth.pairs.iter();
+    let wrong = pairs.filter(|it| it.learned(&tracker) != Some(it.labelled()));
+    let wrong = Vec::from_iter(wrong.map(|pair| [&pair.a, &pair.b]));
     assert!(wrong.is_empty(), "{wrong:?} in\n{}", profile.text());
 }

@@ -108,14 +108,30 @@ impl Game {
         buttons: &[Buttons],
         mut look: impl FnMut(&Tracker) -> T,
     ) -> Vec<T> {
+        let mut seen = Vec::new();
+        self.track(profile, buttons, |tracker| seen.push(look(tracker)));
+        seen
+    }
+
+    /// The tracker at the last picture.
+    pub fn after(&self, profile: &Profile, buttons: &[Buttons]) -> Tracker {
+        self.track(profile, buttons, |_| {})
+    }
+
+    fn track(
+        &self,
+        profile: &Profile,
+        buttons: &[Buttons],
+        mut look: impl FnMut(&Tracker),
+    ) -> Tracker {
         let mut machine = self.machine.clone();
         let mut tracker = Tracker::new(vec![profile.clone()], &self.symbols, &machine);
-        let run = |&held| {
+        for &held in buttons {
             machine.set_buttons(held);
             machine.run_frame(&mut tracker);
-            look(&tracker)
-        };
-        buttons.iter().map(run).collect()
+            look(&tracker);
+        }
+        tracker
     }
 
     /// Of the pictures in which `truth` covers a pair of slots, the percentage in which `learned`

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use hitbox::Tracker;
+use hitbox::{Tracker, ZoneKind};
 use not_run::Trial;
 
 use crate::support::{Game, Offsets};
@@ -33,8 +33,8 @@ fn survey(hub: PathBuf) {
     let mut counts = BTreeMap::<Mark, usize>::new();
     for truth in Truth::all_in("survey") {
         let game = Game::new(std::fs::read(hub.join(&truth.rom)).unwrap());
-        let judged = truth.judge(&game, |tracker| marks(&truth, Some(tracker)));
-        let marks = judged.map_or_else(|| marks(&truth, None), |(_, marks)| marks);
+        let tracker = truth.learn(&game).map(|it| it.1);
+        let marks = marks(&truth, tracker.as_ref());
         println!("{}: {marks:?}", truth.slug);
         marks
             .into_iter()
@@ -56,7 +56,8 @@ fn marks(truth: &Truth, tracker: Option<&Tracker>) -> Vec<Mark> {
         .iter()
         .map(|pair| mark(pair, tracker.and_then(|it| pair.learned(it))));
     let level = truth.terrain.as_ref().map(|points| {
-        match tracker.is_some_and(|it| points.wrong(it).is_empty()) {
+        // The labels say only what stops the player, so a free point may be a hazard or a trigger.
+        match tracker.is_some_and(|it| points.wrong(it, ZoneKind::stops).is_empty()) {
             true => Mark::LevelRight,
             false => Mark::LevelWrong,
         }

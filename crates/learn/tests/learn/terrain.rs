@@ -21,11 +21,15 @@ pub struct Points {
 
 impl Points {
     pub fn assert_right(&self, tracker: &Tracker) {
-        assert_eq!(self.wrong(tracker), []);
+        assert_eq!(self.wrong(tracker, |_| true), []);
     }
 
-    /// Each point that is not what it should be, with what it is. A hazard stops nothing.
-    pub fn wrong(&self, tracker: &Tracker) -> Vec<(Point, Option<ZoneKind>)> {
+    /// Each point that is not what it should be, with what it is, by the zones whose kind `counts`.
+    pub fn wrong(
+        &self,
+        tracker: &Tracker,
+        counts: fn(ZoneKind) -> bool,
+    ) -> Vec<(Point, Option<ZoneKind>)> {
         let expected = [
             (&self.solid, Some(ZoneKind::Solid)),
             (&self.one_way, Some(ZoneKind::OneWay)),
@@ -34,7 +38,7 @@ impl Points {
         let kind_at = |point| {
             let zones = tracker.findings().zones.iter();
             let mut kinds = zones.filter(|it| it.rect.contains(point)).map(|it| it.kind);
-            kinds.find(|kind| matches!(kind, ZoneKind::Solid | ZoneKind::OneWay))
+            kinds.find(|&kind| counts(kind))
         };
         let wrong = expected.into_iter().flat_map(|(points, kind)| {
             let found = points
@@ -46,13 +50,7 @@ impl Points {
     }
 
     fn assert_right_after(&self, game: &Game, profile: &Profile, buttons: &[Buttons]) {
-        let mut frames_left = buttons.len();
-        game.watch(profile, buttons, |tracker| {
-            frames_left -= 1;
-            if frames_left == 0 {
-                self.assert_right(tracker);
-            }
-        });
+        self.assert_right(&game.after(profile, buttons));
     }
 }
 

@@ -48,16 +48,12 @@ impl Truth {
         all
     }
 
-    /// Learns from the play, and shows `judge` what that makes of the labelled picture.
-    pub fn judge<T>(&self, game: &Game, judge: impl Fn(&Tracker) -> T) -> Option<(Profile, T)> {
+    /// What is learned from the play, and its tracker at the labelled picture.
+    pub fn learn(&self, game: &Game) -> Option<(Profile, Tracker)> {
         let buttons = script(&self.input, self.play_frames.max(self.frame));
         let profile = game.learn(&buttons[..self.play_frames]).profile?;
-        let mut frames_left = self.frame;
-        let verdicts = game.watch(&profile, &buttons[..self.frame], |tracker| {
-            frames_left -= 1;
-            (frames_left == 0).then(|| judge(tracker))
-        });
-        Some((profile, verdicts.into_iter().last()??))
+        let tracker = game.after(&profile, &buttons[..self.frame]);
+        Some((profile, tracker))
     }
 }
 

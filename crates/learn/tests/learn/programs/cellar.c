@@ -41,10 +41,7 @@ void main(void) {
     enter(0);
     for (;;) {
         uint8_t pad = read_pad();
-        if (pad & RIGHT && is_free(x + 8, y)) x++;
-        if (pad & LEFT && is_free(x - 8, y)) x--;
-        if (pad & DOWN && is_free(x, y + 4)) y++;
-        if (pad & UP && is_free(x, y - 4)) y--;
+        WALK(pad);
         draw(0, x, y + 12, 2);
         show();
         if (pad == (LEFT | RIGHT | UP | DOWN)) enter(room == &rooms[0][0][0]);

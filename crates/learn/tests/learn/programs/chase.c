@@ -24,10 +24,7 @@ void main(void) {
     ghost_y = 40;
     for (;;) {
         uint8_t pad = read_pad();
-        if (pad & RIGHT && is_free(x + 8, y)) x++;
-        if (pad & LEFT && is_free(x - 8, y)) x--;
-        if (pad & DOWN && is_free(x, y + 4)) y++;
-        if (pad & UP && is_free(x, y - 4)) y--;
+        WALK(pad);
         if (pad & UP && is_free(28, ghost_y - 4)) ghost_y -= 2;
         if (pad & DOWN && is_free(28, ghost_y + 4)) ghost_y += 2;
         draw(0, x, y + 12, 2);

@@ -30,10 +30,7 @@ void main(void) {
     y = 70;
     for (;;) {
         uint8_t pad = read_pad();
-        if (pad & RIGHT && is_free(x + 8, y)) x++;
-        if (pad & LEFT && is_free(x - 8, y)) x--;
-        if (pad & DOWN && is_free(x, y + 4)) y++;
-        if (pad & UP && is_free(x, y - 4)) y--;
+        WALK(pad);
         draw(0, x, y + 12, 2);
         show();
         if (++frames == FRAMES_OF_A_TURN) {

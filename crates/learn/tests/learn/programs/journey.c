@@ -45,10 +45,7 @@ void main(void) {
     y = 100;
     for (;;) {
         uint8_t pad = read_pad();
-        if (pad & RIGHT && is_free(x + 8, y)) x++;
-        if (pad & LEFT && is_free(x - 8, y)) x--;
-        if (pad & DOWN && is_free(x, y + 4)) y++;
-        if (pad & UP && is_free(x, y - 4)) y--;
+        WALK(pad);
         camera = (x - 80) << 3;
         draw(0, 80, y + 12, 2);
         show();

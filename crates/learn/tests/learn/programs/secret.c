@@ -23,10 +23,7 @@ void main(void) {
     y = 72;
     for (;;) {
         uint8_t pad = read_pad();
-        if (pad & RIGHT && is_free(x + 8, y)) x++;
-        if (pad & LEFT && is_free(x - 8, y)) x--;
-        if (pad & DOWN && is_free(x, y + 4)) y++;
-        if (pad & UP && is_free(x, y - 4)) y--;
+        WALK(pad);
         if (++frame == SECRET_FRAME)
             for (uint8_t column = 2; column < COLUMNS - 2; column++) walls[SECRET_ROW * COLUMNS + column] = 0;
         draw(0, x, y + 12, 2);

@@ -19,6 +19,8 @@ static char cell_at(uint8_t at_x, uint8_t at_y) {
     return plan[times((uint8_t)(at_y - BAR) >> 4, COLUMNS) + (at_x >> 4)];
 }
 
+#define is_free(at_x, at_y) (cell_at(at_x, at_y) == '.')
+
 void main(void) {
     show();
     REGISTER(0xFF40) = 0;
@@ -30,10 +32,7 @@ void main(void) {
     y = 72;
     for (;;) {
         uint8_t pad = read_pad();
-        if (pad & RIGHT && cell_at(x + 8, y) == '.') x++;
-        if (pad & LEFT && cell_at(x - 8, y) == '.') x--;
-        if (pad & DOWN && cell_at(x, y + 4) == '.') y++;
-        if (pad & UP && cell_at(x, y - 4) == '.') y--;
+        WALK(pad);
         draw(0, x, y + 12, 2);
         show();
     }
