@@ -107,10 +107,11 @@ impl Painter<'_> {
                 .filter(|_| subject.is_guess(index))
                 .or_else(|| Rect::around(art.chain(boxes)))
         };
-        let estimate_mark = |index: usize| match subject.findings.entities.get(index) {
-            Some(basis) if basis.is_estimated => "~",
-            _ => "",
-        };
+        let marked_if_estimated =
+            |index: usize, text: Cow<'a, str>| match subject.findings.entities.get(index) {
+                Some(basis) if basis.is_estimated => format!("~{text}").into(),
+                _ => text,
+            };
         // At the game's own resolution, numbers would bury the picture.
         let rebounds = if self.style.scale > 1 {
             &subject.rebounds[..]
@@ -119,7 +120,7 @@ impl Painter<'_> {
         };
         for (index, rebound) in rebounds {
             add(
-                format!("{}{}", estimate_mark(*index), numbers(rebound)).into(),
+                marked_if_estimated(*index, numbers(rebound).into()),
                 whole(*index),
                 subject.ink_of(*index),
             );
@@ -140,12 +141,9 @@ impl Painter<'_> {
                 true => entity.name(),
                 false => entity.label.as_str(),
             };
-            let text = match estimate_mark(index) {
-                _ if subject.is_guess(index) && !subject.shows_objects => {
-                    format!("{label}?").into()
-                }
-                "" => label.into(),
-                mark => format!("{mark}{label}").into(),
+            let text = match subject.is_guess(index) && !subject.shows_objects {
+                true => format!("{label}?").into(),
+                false => marked_if_estimated(index, label.into()),
             };
             add(text, whole(index), subject.ink_of(index));
         }

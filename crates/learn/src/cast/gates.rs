@@ -1,7 +1,7 @@
 //! Runs of a test that ended before the second of the two was looked at. A runner's height is
 //! weighed only while a hurdle is at his feet, so the play may never test him as he stands.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::encounters::{Decisions, Encounter};
 use super::sightings::{Body, Sighting};
@@ -91,9 +91,7 @@ pub(super) fn drop_spares(encounters: &mut Vec<Encounter>, sightings: &[Vec<Sigh
         pair.map(|one| (met.site, one.kind, one.look))
     };
     let finished = encounters.iter().filter(|met| !met.was_cut_short);
-    let finished = Tally::from_iter(finished.flat_map(topics))
-        .ranking()
-        .into_iter();
-    let known = BTreeSet::from_iter(finished.filter(|it| it.1 >= ENOUGH_RUNS).map(|it| it.0));
-    encounters.retain(|met| !met.was_cut_short || !topics(met).iter().all(|it| known.contains(it)));
+    let finished = Tally::from_iter(finished.flat_map(topics));
+    let is_known = |topic: &_| finished.count(topic) >= ENOUGH_RUNS;
+    encounters.retain(|met| !met.was_cut_short || !topics(met).iter().all(is_known));
 }

@@ -136,8 +136,7 @@ impl Lab<'_> {
                         measurement
                     });
                 let pair = self.cast.pair(&self.cast.encounters[index]);
-                let is_free = AXES.map(|axis| pair.iter().all(|one| one.body[axis].is_some()));
-                found.extend(fullest(attempts, is_free));
+                found.extend(fullest(attempts, free_axes(pair)));
                 job.report(done.fetch_add(1, Ordering::Relaxed), encounters.len())?;
             }
             Ok((found, spent))
@@ -296,7 +295,7 @@ impl Lab<'_> {
             .into_iter()
             .find_map(|movers| Some((sweep(&in_place, movers)?, movers)))?;
         // Near the top of the screen, a position that wraps would close a region that is open.
-        let mut free = AXES.into_iter().filter(|&axis| in_place.is_free(axis));
+        let mut free = AXES.into_iter().filter(|&axis| free_axes(pair)[axis]);
         let clearer =
             free.find_map(|axis| in_the_open(&mut |staging| sweep(staging, movers), &[axis]));
         Some((clearer.unwrap_or(hits), false))
@@ -304,7 +303,7 @@ impl Lab<'_> {
 }
 
 /// A narrow attempt may leave out the branch that closes a region, or the test of a second corner.
-/// Neither happens to a test with no constant in it. `is_free` tells the axes that both can move along.
+/// Neither happens to a test with no constant in it.
 fn fullest(attempts: impl Iterator<Item = Measurement>, is_free: [bool; 2]) -> Option<Measurement> {
     let mut best: Option<Measurement> = None;
     for next in attempts {
@@ -329,6 +328,11 @@ fn fullest(attempts: impl Iterator<Item = Measurement>, is_free: [bool; 2]) -> O
         }
     }
     best
+}
+
+/// Whether both of the two can move along each axis.
+fn free_axes(pair: [&Sighting; 2]) -> [bool; 2] {
+    AXES.map(|axis| pair.iter().all(|one| one.body[axis].is_some()))
 }
 
 /// The first and last branch of each attempt on an encounter.

@@ -66,11 +66,6 @@ impl Staging {
         }
     }
 
-    /// Whether both of the two can move along an axis.
-    pub fn is_free(&self, axis: usize) -> bool {
-        self.bodies.iter().all(|body| body[axis].is_some())
-    }
-
     /// Takes both away from the edges of their numbers' range along some axes, and then `further`
     /// still.
     pub fn in_the_open(&self, axes: &[usize], further: Point) -> Self {

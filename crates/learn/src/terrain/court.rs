@@ -25,8 +25,8 @@ pub(super) struct Court<'a> {
     /// One for each way in which something stopped a walk.
     walks: Vec<Jury<'a>>,
     has_walked: bool,
-    /// Whether the player got through the changed cells in some walk.
-    has_fair_walk: bool,
+    /// Whether some walk was a fair trial. A fall is stopped by solid and one-way cells alike.
+    pub has_fair_walk: bool,
     /// The values on screen.
     shown: &'a Tally<u8>,
 }
@@ -137,11 +137,6 @@ impl<'a> Court<'a> {
                 .all(|it| it.is_stopped_by(value) && !it.was_passed(value))
         };
         ranked(self.shown).into_iter().find(stops_all)
-    }
-
-    /// A fall alone is stopped by a solid cell and a one-way cell alike.
-    pub fn tells_walls_from_ledges(&self) -> bool {
-        self.has_fair_walk
     }
 
     /// The trials that told values apart.

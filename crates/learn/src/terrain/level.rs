@@ -41,13 +41,16 @@ impl Level<'_> {
     }
 
     /// They are left out if the tiles then show the map worse. Spikes that the player passed while
-    /// it blinked are no door.
-    pub fn add_doors(&mut self, doors: Doors) {
-        let without = Tiles::of(self).percent_agreeing;
+    /// it blinked are no door. Gives the tiles of the level as it is left.
+    pub fn add_doors(&mut self, doors: Doors) -> Tiles {
+        let without = Tiles::of(self);
         self.doors = doors;
-        if Tiles::of(self).percent_agreeing < without {
-            self.doors = Doors::default();
+        let with = Tiles::of(self);
+        if with.percent_agreeing >= without.percent_agreeing {
+            return with;
         }
+        self.doors = Doors::default();
+        without
     }
 
     /// Whether the player often walked deep in what is taken to be solid.

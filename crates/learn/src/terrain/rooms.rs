@@ -70,7 +70,7 @@ pub(super) fn of(level: &Level, tiles: &Tiles, meter: &Meter) -> Vec<Room> {
         if 100 * suited.len() >= LEAST_PERCENT * (suited.len() + others.len()) {
             let machines: Vec<_> = suited.iter().map(|it| it.machine).collect();
             room.cells = AXES.map(|axis| camera.cells(site, &machines, axis));
-            let agrees = |it: Match| tiles.passages.get(&it.tile) == level.passages.get(&it.value);
+            let agrees = |it| tiles.agree(level, it);
             room.keep_to_one_line(&suited, agrees);
             room.leave_out_bar(&suited, agrees);
             room.keep_to_bank();
@@ -200,7 +200,7 @@ impl Room {
 
     /// Whether it goes on past the screen, to an end that was not measured.
     pub fn scrolls(&self) -> bool {
-        let Site { grid, .. } = self.site;
+        let grid = self.site.grid;
         let [first, last] = self.cells[grid.long_axis()];
         !self.camera.is_ring && (last - first) * grid.size >= BEYOND
     }

@@ -15,7 +15,6 @@ use super::passage::Passages;
 use super::probes::{all_loads, watching};
 use super::starts::Start;
 use super::strides::{Suspect, suspects};
-use super::tiles::Tiles;
 use super::trial::{Course, Trial};
 use super::{ladders, layouts};
 use crate::tally::Tally;
@@ -154,15 +153,14 @@ impl<'a: 'b, 'b> Evidence<'a, 'b> {
         });
         ladders::free(&mut passages, &self.lineups);
         let mut level = Level {
-            tells_walls_from_ledges: court.tells_walls_from_ledges(),
+            tells_walls_from_ledges: court.has_fair_walk,
             passages,
             doors: Doors::default(),
             loads: self.loads.clone(),
             lineups: self.lineups,
             doubt: Doubt::None,
         };
-        level.add_doors(doors.unwrap_or_default());
-        let tiles = Tiles::of(&level);
+        let tiles = level.add_doors(doors.unwrap_or_default());
         // What is steered may be a tool that reaches into walls, so the tiles have the last word.
         let is_sound = tiles.are_exact() || !level.buries_player(outings);
         if !(is_well_tried && is_sound) {

@@ -23,7 +23,7 @@ impl Tiles {
         let mut pictures = Vec::from_iter(level.lineups.iter().map(|it| level.doors.matches(it)));
         // Some pictures are of a change of room, or were lined up wrongly.
         let rough = Self::voted(level, &pictures);
-        let is_wrong = |it: &&Match| rough.passages[&it.tile] != level.passages[&it.value];
+        let is_wrong = |it: &&Match| !rough.agree(level, **it);
         pictures.sort_by_cached_key(|matches| matches.iter().filter(is_wrong).count());
         let (good, doubtful) = pictures.split_at(pictures.len() - pictures.len() / 4);
         let mut tiles = Self::voted(level, good);
@@ -49,11 +49,15 @@ impl Tiles {
         tiles
     }
 
+    /// Whether a tile does what the cell under it does.
+    pub fn agree(&self, level: &Level, it: Match) -> bool {
+        self.passages.get(&it.tile) == level.passages.get(&it.value)
+    }
+
     /// Of the tiles in all the level's pictures, the share that do what their cells do.
     pub fn percent_right(&self, level: &Level) -> usize {
         let matches = level.lineups.iter().flat_map(|it| level.doors.matches(it));
-        let is_right = |it: Match| self.passages.get(&it.tile) == level.passages.get(&it.value);
-        let right = Tally::from_iter(matches.map(is_right));
+        let right = Tally::from_iter(matches.map(|it| self.agree(level, it)));
         100 * right.count(&true) / right.total().max(1)
     }
 
