@@ -20,8 +20,7 @@ pub(super) struct Description<'a> {
 }
 
 impl<'a> Description<'a> {
-    pub fn of(level: Level<'a>, meter: &Meter) -> Option<Self> {
-        let tiles = Tiles::of(&level);
+    pub fn of(level: Level<'a>, tiles: Tiles, meter: &Meter) -> Option<Self> {
         log::debug!("the tiles show {}% of the map", tiles.percent_agreeing);
         let rooms = if tiles.are_exact() {
             Vec::new()

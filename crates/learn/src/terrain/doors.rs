@@ -71,6 +71,10 @@ impl Doors {
         Self(values.iter().filter_map(door).collect())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// A picture's matches, with each door as what it then was, or left out if that is not known.
     pub fn matches(&self, lineup: &Lineup) -> Vec<Match> {
         let moment = lineup.machine.frame_number();

@@ -44,6 +44,9 @@ impl Level<'_> {
     /// it blinked are no door. Gives the tiles of the level as it is left.
     pub fn add_doors(&mut self, doors: Doors) -> Tiles {
         let without = Tiles::of(self);
+        if doors.is_empty() {
+            return without;
+        }
         self.doors = doors;
         let with = Tiles::of(self);
         if with.percent_agreeing >= without.percent_agreeing {

@@ -45,7 +45,6 @@ mod trial;
 mod walker;
 mod walls;
 
-use self::description::Description;
 use self::meter::{CUT_SHORT, Meter};
 use crate::clip::Moments;
 use crate::draft::{Certainty, Draft};
@@ -62,7 +61,7 @@ pub(crate) fn add_zones(job: &Job, draft: &mut Draft) -> Result<(), Cancelled> {
     let meter = Meter::new(job.part(0.1..0.7));
     let starts = starts::of(&moments, &meter);
     log::debug!("the player can be steered at {} moments", starts.len());
-    let map = search::find(&starts, |level| Description::of(level, &meter));
+    let map = search::find(&starts);
     log::debug!("the search ran {} frames", meter.frames());
     meter.report()?;
     let is_cut_short = meter.has_run_out();

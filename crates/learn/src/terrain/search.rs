@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use symbols::Place;
 
 use super::court::Court;
+use super::description::Description;
 use super::doors::{Controls, Doors};
 use super::grid::Grid;
 use super::level::{Doubt, Level};
@@ -15,6 +16,7 @@ use super::passage::Passages;
 use super::probes::{all_loads, watching};
 use super::starts::Start;
 use super::strides::{Suspect, suspects};
+use super::tiles::Tiles;
 use super::trial::{Course, Trial};
 use super::{ladders, layouts};
 use crate::tally::Tally;
@@ -26,11 +28,8 @@ const MAX_SUSPECTS: usize = 12;
 const LEAST_JURORS: usize = 2;
 const AMPLE_JURORS: usize = 5;
 
-/// What `describe` makes of the likeliest map that it accepts.
-pub(super) fn find<'a, T>(
-    starts: &'a [Start<'a>],
-    describe: impl Fn(Level<'a>) -> Option<T>,
-) -> Option<T> {
+/// The likeliest map that can be described.
+pub(super) fn find<'a>(starts: &'a [Start<'a>]) -> Option<Description<'a>> {
     let first = starts.first().filter(|it| !it.meter.has_run_out())?;
     let (watched, gap) = (all_loads(&first.machine), starts.len().div_ceil(TO_SEARCH));
     let few = starts.par_iter().skip(gap / 2).step_by(gap);
@@ -48,8 +47,8 @@ pub(super) fn find<'a, T>(
             loads.len() - 1,
             suspect.grids
         );
-        if let Some(level) = examine(&suspect, &loads, &outings, starts) {
-            match (level.doubt, describe(level)) {
+        if let Some((level, tiles)) = examine(&suspect, &loads, &outings, starts) {
+            match (level.doubt, Description::of(level, tiles, first.meter)) {
                 (Doubt::None, Some(description)) => return Some(description),
                 (doubt, description) => doubtful.extend(description.map(|it| (doubt, it))),
             }
@@ -69,7 +68,7 @@ fn examine<'a>(
     loads: &BTreeSet<Place>,
     few: &[Outing<'a>],
     starts: &'a [Start<'a>],
-) -> Option<Level<'a>> {
+) -> Option<(Level<'a>, Tiles)> {
     let passages = &Passages::new();
     let clues = Clues { loads, passages };
     let first = layouts::of_level(few, clues, suspect)?;
@@ -85,8 +84,11 @@ fn examine<'a>(
     let grids = [by_picture].into_iter().chain(by_reads);
     let mut levels = grids.filter_map(|grid| Evidence::new(&all, clues, grid)?.level(&all));
     let first = levels.next()?;
-    match first.doubt {
-        Doubt::Unsound => [first].into_iter().chain(levels).min_by_key(|it| it.doubt),
+    match first.0.doubt {
+        Doubt::Unsound => [first]
+            .into_iter()
+            .chain(levels)
+            .min_by_key(|it| it.0.doubt),
         _ => Some(first),
     }
 }
@@ -135,7 +137,7 @@ impl<'a: 'b, 'b> Evidence<'a, 'b> {
         Court::new(&self.trials, &self.shown, self.air)
     }
 
-    fn level(self, outings: &[Outing]) -> Option<Level<'a>> {
+    fn level(self, outings: &[Outing]) -> Option<(Level<'a>, Tiles)> {
         let mut court = self.court().filter(|it| it.jurors() >= LEAST_JURORS)?;
         let is_well_tried = court.jurors() >= AMPLE_JURORS;
         let mut passages = court.passages()?;
@@ -168,6 +170,6 @@ impl<'a: 'b, 'b> Evidence<'a, 'b> {
         } else if !tiles.are_good() {
             level.doubt = Doubt::Unseen;
         }
-        (is_well_tried || is_sound).then_some(level)
+        (is_well_tried || is_sound).then_some((level, tiles))
     }
 }
