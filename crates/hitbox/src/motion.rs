@@ -1,6 +1,7 @@
 //! How entities have moved in the last second, and what their hits did to that.
 
 use std::collections::VecDeque;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +39,17 @@ pub struct Rebound {
     due: u64,
     /// Whether the picture on show is the first to have it.
     pub(crate) is_news: bool,
+}
+
+/// Such as `ball 0,3 » 8,-4`. Dots stand for a move that no picture has shown yet.
+impl fmt::Display for Rebound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {},{} » ", self.entity, self.before.x, self.before.y)?;
+        match self.after {
+            Some(after) => write!(f, "{},{}", after.x, after.y),
+            None => f.write_str("..."),
+        }
+    }
 }
 
 /// What is needed to follow one of a scene's entities from picture to picture.

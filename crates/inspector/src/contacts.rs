@@ -1,7 +1,7 @@
 //! The recent contacts. The window also shows this list without the rest of the inspector.
 
 use egui::{Button, Grid, Id, ScrollArea, TextWrapMode, Ui};
-use hitbox::{ContactRecord, Label, Point, RecentContacts};
+use hitbox::{ContactRecord, Label, RecentContacts};
 use session::Retreat;
 
 use crate::desk::Request;
@@ -72,10 +72,8 @@ fn pair(ui: &mut Ui, record: &ContactRecord, selected: &mut Option<RecordKey>) {
     if record.event.tunnel {
         ui.colored_label(ATTENTION, text + "\ntunnelled");
     } else if let Some(impact) = record.impact {
-        let numbers = |step: Point| format!("{},{}", step.x, step.y);
         for party in impact.parties {
-            let after = party.after.map_or("...".into(), numbers);
-            text += &format!("\n{} {} » {after}", party.entity, numbers(party.before));
+            text += &format!("\n{party}");
         }
         let is_selected = *selected == Some(key_of(record));
         let label = ui.selectable_label(is_selected, text);

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use hitbox::{Contact, Point, Rebound, Rect, Scene, ZoneKind};
+use hitbox::{Contact, Point, Rect, Scene, ZoneKind};
 
 use super::boxes::dropped_part;
 use super::canvas::{Ink, rect_at};
@@ -120,7 +120,7 @@ impl Painter<'_> {
         };
         for (index, rebound) in rebounds {
             add(
-                marked_if_estimated(*index, numbers(rebound).into()),
+                marked_if_estimated(*index, rebound.to_string().into()),
                 whole(*index),
                 subject.ink_of(*index),
             );
@@ -301,17 +301,5 @@ impl Painter<'_> {
             corner.x += width + gap;
         }
         Some(panel)
-    }
-}
-
-/// Such as `ball 0,3 » 8,-4`. Dots stand for a move that no picture has shown yet.
-fn numbers(rebound: &Rebound) -> String {
-    let Rebound { entity, before, .. } = rebound;
-    match rebound.after {
-        Some(after) => format!(
-            "{entity} {},{} » {},{}",
-            before.x, before.y, after.x, after.y
-        ),
-        None => format!("{entity} {},{} » ...", before.x, before.y),
     }
 }

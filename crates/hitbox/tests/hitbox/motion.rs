@@ -83,6 +83,10 @@ fn a_listed_hit_keeps_its_impact_and_the_moves_around_it() {
     let record = recent.records().next().unwrap();
     let ball = record.impact.unwrap().parties[1];
     assert_eq!((ball.before.x, ball.after.unwrap().x), (-1, 1));
+    assert_eq!(ball.to_string(), "ball -1,0 » 1,0");
+    let mut unfinished = ball;
+    unfinished.after = None;
+    assert_eq!(unfinished.to_string(), "ball -1,0 » ...");
     let expected = (20..=80).map(|frame| (frame, Point::new(if frame > 50 { 1 } else { -1 }, 0)));
     assert_eq!(record.moves[1], Vec::from_iter(expected));
 }
